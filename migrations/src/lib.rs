@@ -1,1 +1,4 @@
+//! The database's migrations, as a crate so that a packaged server still has them.
+//! A released migration is never edited: add the next one instead.
 
+pub static SQLITE: sqlx::migrate::Migrator = sqlx::migrate!("./sqlite");

@@ -1,1 +1,20 @@
+//! The Wingbeat server. [`room`] is the pure heart; `hub` and `socket` are the shells that give it
+//! timers and connections, and [`store`] holds all the SQL.
 
+mod api;
+mod app;
+pub mod cli;
+mod clock;
+mod hub;
+mod invite;
+pub mod limits;
+mod listener;
+pub mod name;
+pub mod room;
+mod saver;
+mod server;
+mod socket;
+pub mod store;
+mod web;
+
+pub use server::{Config, Server};

@@ -1,0 +1,91 @@
+//! Accepts connections. `axum::serve` would do, but it gives a client unlimited time for headers.
+
+use std::{io, net::SocketAddr, sync::Arc, time::Duration};
+
+use axum::{Extension, response::IntoResponse};
+use hyper::server::conn::http1;
+use hyper_util::{
+    rt::{TokioIo, TokioTimer},
+    service::TowerToHyperService,
+};
+use tokio::net::{TcpListener, TcpSocket, TcpStream};
+use tower::{ServiceBuilder, service_fn};
+use tower_http::normalize_path::NormalizePathLayer;
+use wingbeat_shared::wire::Refusal;
+
+use crate::{
+    api::Problem,
+    app::{self, App},
+    limits::{self, Address, Slot},
+};
+
+/// Who is at the other end. A WebSocket keeps this, and with it the connection's slot.
+#[derive(Clone)]
+pub struct Peer {
+    pub address: Address,
+    _slot: Arc<Slot>,
+}
+
+pub fn bind(address: SocketAddr) -> io::Result<TcpListener> {
+    let socket = match address {
+        SocketAddr::V4(_) => TcpSocket::new_v4()?,
+        SocketAddr::V6(_) => TcpSocket::new_v6()?,
+    };
+    // On Windows this option would let two servers share a port.
+    socket.set_reuseaddr(cfg!(unix))?;
+    socket.bind(address)?;
+    socket.listen(4096)
+}
+
+pub async fn serve(listener: TcpListener, app: Arc<App>) {
+    let router = app::router(app.clone());
+    loop {
+        let (stream, from) = match listener.accept().await {
+            Ok(accepted) => accepted,
+            Err(error) => {
+                tracing::warn!(%error, "cannot accept a connection");
+                tokio::time::sleep(Duration::from_millis(100)).await;
+                continue;
+            }
+        };
+        let address = Address::from(from.ip());
+        let slot = match app.limits.connections.take(address) {
+            Ok(slot) => slot,
+            Err(refusal) => {
+                tokio::spawn(turn_away(stream, refusal));
+                continue;
+            }
+        };
+        let _slot = Arc::new(slot);
+        let service = ServiceBuilder::new()
+            .layer(Extension(Peer { address, _slot }))
+            .layer(NormalizePathLayer::trim_trailing_slash())
+            .service(router.clone());
+        // Without this, a flap could wait 40 ms for company.
+        let _ = stream.set_nodelay(true);
+        let connection = http(limits::HEADER_TIME)
+            .serve_connection(TokioIo::new(stream), TowerToHyperService::new(service));
+        tokio::spawn(connection.with_upgrades());
+    }
+}
+
+/// Answers one request with the reason, if that request comes at once.
+async fn turn_away(stream: TcpStream, refusal: Refusal) {
+    let answer =
+        service_fn(
+            move |_| async move { Ok::<_, io::Error>(Problem::from(refusal).into_response()) },
+        );
+    let connection = http(Duration::from_millis(250))
+        .keep_alive(false)
+        .serve_connection(TokioIo::new(stream), TowerToHyperService::new(answer));
+    let _ = connection.await;
+}
+
+fn http(header_time: Duration) -> http1::Builder {
+    let mut builder = http1::Builder::new();
+    builder
+        .timer(TokioTimer::new())
+        .header_read_timeout(header_time)
+        .max_buf_size(limits::HEADER_BYTES);
+    builder
+}

@@ -1,0 +1,58 @@
+//! What goes into a room, and what comes out.
+
+use wingbeat_shared::{
+    Course, Inputs, Mode, Outcome, PlayerId, RaceId, RunId, Tick,
+    board::Player,
+    wire::{Command, Invitation, RaceNumber, Refusal, SaveState, SeatRequest, ServerMessage},
+};
+
+/// One socket. A player who reconnects has a new one.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Link(pub u64);
+
+#[derive(Debug, Clone)]
+pub enum Event {
+    Join {
+        link: Link,
+        player: Player,
+        request: SeatRequest,
+        invitation: Invitation,
+    },
+    Dropped(Link),
+    Flap(Link, RaceNumber, Tick),
+    Seal(Link, RaceNumber, Tick),
+    Command(Link, Command),
+    Renamed(Player),
+    Deleted(PlayerId),
+    Save(PlayerId, RaceNumber, SaveState),
+    /// The server is stopping: the race ends where it stands.
+    EndRace,
+    Wake,
+}
+
+#[derive(Debug, Clone)]
+pub enum Effect {
+    Send(Vec<Link>, ServerMessage),
+    Close(Link, Refusal),
+    /// To be answered with an [`Event::Save`] for each run.
+    Store(RaceNumber, Box<RaceRecord>),
+}
+
+#[derive(Debug, Clone)]
+pub struct RaceRecord {
+    pub id: RaceId,
+    pub mode: Mode,
+    pub course: Course,
+    /// Bots and birds that never flapped count here, but have no run.
+    pub birds: u32,
+    pub runs: Vec<RunRecord>,
+}
+
+#[derive(Debug, Clone)]
+pub struct RunRecord {
+    pub id: RunId,
+    pub player: PlayerId,
+    pub place: u32,
+    pub outcome: Outcome,
+    pub inputs: Inputs,
+}

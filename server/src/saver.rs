@@ -1,0 +1,101 @@
+//! Writes finished races to the database, many to a transaction, and keeps trying until it can.
+//! Rooms never wait for it.
+
+use std::time::Duration;
+
+use jiff::Timestamp;
+use tokio::sync::{mpsc, oneshot};
+use wingbeat_shared::{PlayerId, wire::SaveState};
+
+use crate::{limits, room::RaceRecord, store::Store};
+
+const BATCH: usize = 128;
+const RETRY: Duration = Duration::from_millis(500);
+
+type Report = Box<dyn Fn(PlayerId, SaveState) + Send + Sync>;
+
+enum Job {
+    Save(Box<(RaceRecord, Timestamp)>, Report),
+    /// Answered when all before it is saved.
+    Flush(oneshot::Sender<()>),
+}
+
+#[derive(Clone)]
+pub struct Saver(mpsc::Sender<Job>);
+
+impl Saver {
+    pub fn start(store: Store) -> Self {
+        let (sender, jobs) = mpsc::channel(limits::UNSAVED_RACES);
+        tokio::spawn(work(store, jobs));
+        Self(sender)
+    }
+
+    /// `report` hears of each run once it is committed. False if too many races are waiting.
+    pub fn submit(
+        &self,
+        record: RaceRecord,
+        report: impl Fn(PlayerId, SaveState) + Send + Sync + 'static,
+    ) -> bool {
+        let job = Job::Save(Box::new((record, Timestamp::now())), Box::new(report));
+        let queued = self.0.try_send(job).is_ok();
+        if !queued {
+            tracing::error!(
+                "a race is lost: {} are waiting for the database",
+                limits::UNSAVED_RACES
+            );
+        }
+        queued
+    }
+
+    pub async fn flush(&self) {
+        let (done, wait) = oneshot::channel();
+        if self.0.send(Job::Flush(done)).await.is_ok() {
+            let _ = wait.await;
+        }
+    }
+}
+
+async fn work(store: Store, mut jobs: mpsc::Receiver<Job>) {
+    let mut batch = Vec::new();
+    while jobs.recv_many(&mut batch, BATCH).await > 0 {
+        let (mut races, mut reports, mut flushes) = (Vec::new(), Vec::new(), Vec::new());
+        for job in batch.drain(..) {
+            match job {
+                Job::Save(race, report) => {
+                    races.push(*race);
+                    reports.push(report);
+                }
+                Job::Flush(done) => flushes.push(done),
+            }
+        }
+        for (saved, report) in save(&store, &races).await.into_iter().zip(reports) {
+            saved
+                .into_iter()
+                .for_each(|(player, state)| report(player, state));
+        }
+        for done in flushes {
+            let _ = done.send(());
+        }
+    }
+}
+
+async fn save(store: &Store, races: &[(RaceRecord, Timestamp)]) -> Vec<Vec<(PlayerId, SaveState)>> {
+    let mut failing = false;
+    while !races.is_empty() {
+        match store.save_races(races).await {
+            Ok(saved) => {
+                if failing {
+                    tracing::info!("results are being saved again");
+                }
+                return saved;
+            }
+            Err(error) if !failing => {
+                tracing::warn!(%error, "cannot save results; trying until it works")
+            }
+            Err(_) => {}
+        }
+        failing = true;
+        tokio::time::sleep(RETRY).await;
+    }
+    Vec::new()
+}

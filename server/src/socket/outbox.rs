@@ -1,0 +1,93 @@
+//! What waits to be written to one socket. Adding never blocks, so a slow reader slows no room.
+
+use axum::body::Bytes;
+use parking_lot::Mutex;
+use tokio::sync::Notify;
+use wingbeat_shared::{
+    Tick,
+    race::Seat,
+    wire::{Refusal, Refused, ServerMessage},
+};
+
+use crate::limits::OUTBOX_BYTES;
+
+/// A message that is ready for any number of outboxes. Flaps stay apart, to be sent together.
+#[derive(Clone)]
+pub enum Outgoing {
+    Flaps(Vec<(Seat, Tick)>),
+    Encoded(Bytes),
+}
+
+impl From<ServerMessage> for Outgoing {
+    fn from(message: ServerMessage) -> Self {
+        match message {
+            ServerMessage::Flaps(flaps) => Self::Flaps(flaps),
+            other => Self::Encoded(other.encode().into()),
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Outbox {
+    queue: Mutex<Queue>,
+    filled: Notify,
+}
+
+#[derive(Default)]
+struct Queue {
+    items: Vec<Outgoing>,
+    bytes: usize,
+    closed: bool,
+}
+
+impl Outbox {
+    pub fn send(&self, message: ServerMessage) {
+        self.push(&message.into());
+    }
+
+    pub fn push(&self, outgoing: &Outgoing) {
+        let mut queue = self.queue.lock();
+        if queue.closed {
+            return;
+        }
+        if queue.bytes > OUTBOX_BYTES {
+            queue.items.clear();
+            drop(queue);
+            return self.close(Refusal::TooSlow.into());
+        }
+        queue.bytes += match outgoing {
+            Outgoing::Flaps(flaps) => size_of_val(flaps.as_slice()),
+            // The state of a long race is larger than the whole limit, and must still get through.
+            Outgoing::Encoded(bytes) => bytes.len().min(OUTBOX_BYTES / 4),
+        };
+        match (queue.items.last_mut(), outgoing) {
+            (Some(Outgoing::Flaps(waiting)), Outgoing::Flaps(more)) => waiting.extend(more),
+            _ => queue.items.push(outgoing.clone()),
+        }
+        self.filled.notify_one();
+    }
+
+    /// Adds the last message. Only the first reason counts.
+    pub fn close(&self, refused: Refused) {
+        let mut queue = self.queue.lock();
+        if !std::mem::replace(&mut queue.closed, true) {
+            queue.items.push(ServerMessage::Closed(refused).into());
+            self.filled.notify_one();
+        }
+    }
+
+    pub async fn filled(&self) {
+        self.filled.notified().await;
+    }
+
+    /// The frames to write, and whether they are the last.
+    pub fn take(&self) -> (Vec<Bytes>, bool) {
+        let mut queue = self.queue.lock();
+        queue.bytes = 0;
+        let frames = queue.items.drain(..).map(|item| match item {
+            Outgoing::Flaps(flaps) => ServerMessage::Flaps(flaps).encode().into(),
+            Outgoing::Encoded(bytes) => bytes,
+        });
+        (frames.collect(), queue.closed)
+    }
+}

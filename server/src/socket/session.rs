@@ -1,0 +1,250 @@
+//! One client's conversation: who they are, which room they are in, and what they ask for.
+
+use std::{
+    fmt::Display,
+    sync::{
+        Arc,
+        atomic::{AtomicU64, Ordering},
+    },
+};
+
+use url::Url;
+use wingbeat_shared::{
+    Mode, RoomCode, Token,
+    board::Player,
+    wire::{
+        ClientMessage, Hello, PROTOCOL_VERSION, Refusal, Refused, SeatRequest, ServerMessage,
+        Settings,
+    },
+};
+
+use super::Outbox;
+use crate::{
+    app::App,
+    hub::LiveRoom,
+    listener::Peer,
+    name::{BadName, Name},
+    room::{Event, Link},
+};
+
+/// The game's leaderboard screen shows this many entries.
+const BOARD_ENTRIES: u32 = 100;
+
+static LINKS: AtomicU64 = AtomicU64::new(0);
+
+/// What the HTTP request said.
+pub struct Arrival {
+    pub peer: Peer,
+    pub code: Option<String>,
+    pub came_by: Option<Url>,
+}
+
+pub struct Session {
+    app: Arc<App>,
+    peer: Peer,
+    outbox: Arc<Outbox>,
+    player: Player,
+    link: Link,
+    room: Option<Arc<LiveRoom>>,
+}
+
+impl Session {
+    pub async fn open(
+        app: Arc<App>,
+        arrival: Arrival,
+        outbox: Arc<Outbox>,
+        first: &[u8],
+    ) -> Result<Self, Refused> {
+        if ClientMessage::version_in(first).is_some_and(|version| version != PROTOCOL_VERSION) {
+            return Err(Refusal::WrongVersion.into());
+        }
+        let ClientMessage::Hello(hello) = ClientMessage::decode(first).map_err(malformed)? else {
+            return Err(malformed("the first message must be a hello"));
+        };
+        let (player, token) = identify(&app, &arrival.peer, &hello).await?;
+        let link = Link(LINKS.fetch_add(1, Ordering::Relaxed));
+        let mut session = Self {
+            app,
+            peer: arrival.peer,
+            outbox,
+            player,
+            link,
+            room: None,
+        };
+        session.welcome(token);
+        if let Some(code) = arrival.code {
+            session.enter(&code, hello.seat, arrival.came_by)?;
+        }
+        Ok(session)
+    }
+
+    /// An error ends the session; a request that is merely turned down does not.
+    pub async fn handle(&mut self, bytes: &[u8]) -> Result<(), Refused> {
+        let link = self.link;
+        let answered = match ClientMessage::decode(bytes).map_err(malformed)? {
+            ClientMessage::Hello(_) => return Err(malformed("only the first message is a hello")),
+            ClientMessage::Ping(sent) => {
+                self.outbox
+                    .send(ServerMessage::Pong(sent, self.app.clock.now()));
+                Ok(())
+            }
+            ClientMessage::Flap(number, tick) => self.tell_room(Event::Flap(link, number, tick)),
+            ClientMessage::Seal(number, tick) => self.tell_room(Event::Seal(link, number, tick)),
+            ClientMessage::Room(command) => self.tell_room(Event::Command(link, command)),
+            ClientMessage::Create => self.offer_room(false),
+            ClientMessage::Quick => self.offer_room(true),
+            ClientMessage::Board(mode) => Box::pin(self.board(mode)).await,
+            ClientMessage::Rename(name) => Box::pin(self.rename(&name)).await,
+            ClientMessage::DeletePlayer => Box::pin(self.delete()).await,
+        };
+        if let Err(refused) = answered {
+            self.outbox.send(ServerMessage::Refused(refused));
+        }
+        Ok(())
+    }
+
+    fn welcome(&self, token: Option<Token>) {
+        let (player, now) = (self.player.clone(), self.app.clock.now());
+        self.outbox
+            .send(ServerMessage::Welcome { player, token, now });
+    }
+
+    fn enter(
+        &mut self,
+        code: &str,
+        request: SeatRequest,
+        came_by: Option<Url>,
+    ) -> Result<(), Refusal> {
+        let wrong_codes = &self.app.limits.wrong_codes;
+        let code = code.parse::<RoomCode>().ok();
+        let Some((code, room)) = code.and_then(|code| Some((code, self.app.hub.find(code)?)))
+        else {
+            wrong_codes.spend(self.peer.address)?;
+            return Err(Refusal::NoSuchRoom);
+        };
+        // A guesser learns nothing from a right code either, but those who were in can come back.
+        if !room.is(|room| room.has_visited(self.player.id)) {
+            wrong_codes.check(self.peer.address)?;
+        }
+        room.attach(self.link, self.outbox.clone());
+        room.handle(Event::Join {
+            link: self.link,
+            player: self.player.clone(),
+            request,
+            invitation: self.app.addresses.invitation(came_by, code),
+        });
+        self.room = Some(room);
+        Ok(())
+    }
+
+    fn tell_room(&self, event: Event) -> Result<(), Refused> {
+        self.room.as_ref().ok_or(Refusal::NotNow)?.handle(event);
+        Ok(())
+    }
+
+    fn offer_room(&self, public: bool) -> Result<(), Refused> {
+        let App { hub, limits, .. } = &*self.app;
+        limits.requests.spend(self.peer.address)?;
+        let code = match public.then(|| hub.find_public(self.player.id)).flatten() {
+            Some(code) => code,
+            None => {
+                limits.new_rooms.spend(self.peer.address)?;
+                hub.create(Settings {
+                    public,
+                    ..Settings::default()
+                })?
+            }
+        };
+        self.outbox.send(ServerMessage::GoTo(code));
+        Ok(())
+    }
+
+    async fn board(&self, mode: Mode) -> Result<(), Refused> {
+        self.app.limits.requests.spend(self.peer.address)?;
+        let board = self
+            .app
+            .store
+            .board(mode, BOARD_ENTRIES)
+            .await
+            .map_err(unavailable)?;
+        self.outbox.send(ServerMessage::Board(board));
+        Ok(())
+    }
+
+    async fn rename(&mut self, typed: &str) -> Result<(), Refused> {
+        let name = Name::parse(typed)?;
+        self.app.limits.renames.spend(self.peer.address)?;
+        self.app
+            .store
+            .rename(self.player.id, &name)
+            .await
+            .map_err(unavailable)?;
+        self.player.name = name.into();
+        self.welcome(None);
+        self.app
+            .hub
+            .tell_rooms_of(self.player.id, &Event::Renamed(self.player.clone()));
+        Ok(())
+    }
+
+    async fn delete(&self) -> Result<(), Refused> {
+        let id = self.player.id;
+        self.app
+            .store
+            .delete_player(id)
+            .await
+            .map_err(unavailable)?;
+        self.outbox.close(Refusal::Deleted.into());
+        self.app.hub.tell_rooms_of(id, &Event::Deleted(id));
+        Ok(())
+    }
+}
+
+impl Drop for Session {
+    fn drop(&mut self) {
+        if let Some(room) = &self.room {
+            room.detach(self.link);
+        }
+    }
+}
+
+async fn identify(
+    app: &App,
+    peer: &Peer,
+    hello: &Hello,
+) -> Result<(Player, Option<Token>), Refused> {
+    app.limits.requests.spend(peer.address)?;
+    if let Some(token) = &hello.token {
+        let player = app.store.player_with(token).await.map_err(unavailable)?;
+        return Ok((player.ok_or(Refusal::UnknownToken)?, None));
+    }
+    let name = match &hello.name {
+        Some(typed) => Name::parse(typed)?,
+        None => Name::friendly(&mut rand::rng()),
+    };
+    app.limits.sign_ups.spend(peer.address)?;
+    let (player, token) = app.store.sign_up(name).await.map_err(unavailable)?;
+    Ok((player, Some(token)))
+}
+
+pub fn malformed(cause: impl Display) -> Refused {
+    let reason = Refusal::Malformed;
+    Refused {
+        reason,
+        message: format!("{reason} ({cause})"),
+    }
+}
+
+fn unavailable(error: sqlx::Error) -> Refused {
+    tracing::warn!(%error, "the database failed a player's request");
+    Refusal::Unavailable.into()
+}
+
+impl From<BadName> for Refused {
+    fn from(why: BadName) -> Self {
+        Self {
+            reason: Refusal::BadName,
+            message: why.to_string(),
+        }
+    }
+}
