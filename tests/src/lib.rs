@@ -1,1 +1,5 @@
+//! What the end-to-end tests and the load tools share.
 
+pub mod flyer;
+pub mod player;
+pub mod swarm;

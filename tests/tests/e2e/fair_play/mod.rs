@@ -1,0 +1,1 @@
+//! Bad networks, cheats, limits and crashes.

@@ -1,0 +1,162 @@
+//! Starting a server, and playing on it.
+
+use std::{
+    path::Path,
+    process::{Output, Stdio},
+    time::Duration,
+};
+
+use serde_json::Value;
+use tempfile::TempDir;
+use tokio::{
+    io::{AsyncBufReadExt, BufReader, Lines},
+    process::{Child, ChildStdout, Command},
+    time::timeout,
+};
+use wingbeat::{
+    netplay::{Config, Netplay},
+    socket::ServerUrl,
+};
+use wingbeat_shared::{
+    Mode, RoomCode,
+    pilot::Skill,
+    wire::{self, ClientMessage, Settings},
+};
+use wingbeat_tests::{flyer::Flyer, player::Player};
+
+/// Only there to turn a hang into a failure.
+pub const PATIENCE: Duration = Duration::from_secs(100);
+
+pub fn server_command() -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_server-under-test"));
+    command.kill_on_drop(true);
+    command
+}
+
+pub fn swarm_command(url: &ServerUrl, flags: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_swarm"));
+    command
+        .args(["--url", &url.to_string()])
+        .args(flags.split(' '))
+        .kill_on_drop(true);
+    command
+}
+
+pub async fn output(command: &mut Command) -> Output {
+    timeout(PATIENCE, command.output()).await.unwrap().unwrap()
+}
+
+pub struct TestServer {
+    pub url: ServerUrl,
+    pub process: Child,
+    pub data: TempDir,
+    _stdout: Lines<BufReader<ChildStdout>>,
+}
+
+impl TestServer {
+    pub async fn start(flags: &[&str]) -> Self {
+        Self::start_in(tempfile::tempdir().unwrap(), flags).await
+    }
+
+    pub async fn start_in(data: TempDir, flags: &[&str]) -> Self {
+        let mut command = server_command();
+        command
+            .args(["--listen", "127.0.0.1:0", "--data"])
+            .arg(data.path())
+            .args(flags);
+        let mut process = command.stdout(Stdio::piped()).spawn().unwrap();
+        let mut stdout = BufReader::new(process.stdout.take().unwrap()).lines();
+        let url = loop {
+            let line = stdout
+                .next_line()
+                .await
+                .unwrap()
+                .expect("the server prints its link");
+            if let Some((_, link)) = line.split_once("Play:") {
+                break link.parse().unwrap();
+            }
+        };
+        Self {
+            url,
+            process,
+            data,
+            _stdout: stdout,
+        }
+    }
+
+    /// Kills the server without warning, and starts another on its data.
+    pub async fn restart(mut self, flags: &[&str]) -> Self {
+        self.process.kill().await.unwrap();
+        Self::start_in(self.data, flags).await
+    }
+
+    pub async fn get(&self, path: &str) -> reqwest::Response {
+        reqwest::get(format!("{}{path}", self.url)).await.unwrap()
+    }
+
+    pub async fn json(&self, path: &str) -> Value {
+        self.get(path)
+            .await
+            .error_for_status()
+            .unwrap()
+            .json()
+            .await
+            .unwrap()
+    }
+
+    /// A player who stops flapping after `gates`, on the way to `room` or else in the hall.
+    pub fn player(&self, name: &str, room: Option<RoomCode>, gates: Option<u32>) -> Player {
+        let config = Config {
+            name: Some(name.into()),
+            ..Config::default()
+        };
+        Player::new(
+            self.url.clone(),
+            config,
+            room,
+            Flyer::new(Skill::STEADY, 0, gates),
+        )
+    }
+
+    /// A player who has made a room for `mode`.
+    pub async fn host(&self, name: &str, mode: Mode, gates: Option<u32>) -> Player {
+        let mut host = self.player(name, None, gates);
+        host.netplay.request(ClientMessage::Create);
+        until([&mut host], |netplay| netplay.room().is_some()).await;
+        let settings = Settings {
+            mode,
+            ..Settings::default()
+        };
+        host.netplay.command(wire::Command::Settings(settings));
+        until([&mut host], |netplay| {
+            netplay.room().unwrap().state.settings == settings
+        })
+        .await;
+        host
+    }
+}
+
+/// Lets all the players play until `holds` is true of each.
+pub async fn until<const N: usize>(
+    mut players: [&mut Player; N],
+    holds: impl Fn(&Netplay) -> bool,
+) {
+    let play = async {
+        while !players.iter().all(|player| holds(&player.netplay)) {
+            for player in &mut players {
+                player.flush().await;
+            }
+            let waits = players.iter_mut().map(|player| Box::pin(player.wait()));
+            let (event, index, rest) = futures_util::future::select_all(waits).await;
+            drop(rest);
+            players[index].handle(event);
+        }
+    };
+    timeout(PATIENCE, play)
+        .await
+        .expect("the players never got that far");
+}
+
+pub async fn verify(file: &Path) -> Output {
+    output(server_command().arg("verify").arg(file)).await
+}
