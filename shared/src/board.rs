@@ -2,7 +2,77 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Outcome, PlayerId, Rules, RunId, rules::Goal, units::race_time};
+use crate::{Mode, Outcome, PlayerId, Rules, RunId, rules::Goal, units::race_time};
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum BoardKind {
+    #[default]
+    Sprint,
+    Survival,
+    Rating,
+}
+
+impl BoardKind {
+    pub const ALL: [Self; 3] = [Self::Sprint, Self::Survival, Self::Rating];
+
+    pub fn name(self) -> &'static str {
+        self.mode().map_or("rating", Mode::name)
+    }
+
+    /// The mode whose runs it ranks.
+    pub fn mode(self) -> Option<Mode> {
+        match self {
+            Self::Sprint => Some(Mode::Sprint),
+            Self::Survival => Some(Mode::Survival),
+            Self::Rating => None,
+        }
+    }
+
+    pub fn unit(self) -> Unit {
+        self.mode()
+            .map_or(Unit::Rating, |mode| Unit::of(&mode.rules()))
+    }
+
+    /// A rating sums up all of a player's races, so it has no weeks or days.
+    pub fn periods(self) -> &'static [Period] {
+        match self {
+            Self::Sprint | Self::Survival => &Period::ALL,
+            Self::Rating => &[Period::All],
+        }
+    }
+}
+
+impl From<Mode> for BoardKind {
+    fn from(mode: Mode) -> Self {
+        match mode {
+            Mode::Sprint => Self::Sprint,
+            Mode::Survival => Self::Survival,
+        }
+    }
+}
+
+/// Days and ISO weeks are UTC.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Period {
+    #[default]
+    All,
+    Week,
+    Day,
+}
+
+impl Period {
+    pub const ALL: [Self; 3] = [Self::All, Self::Week, Self::Day];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::All => "all",
+            Self::Week => "week",
+            Self::Day => "day",
+        }
+    }
+}
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -10,6 +80,8 @@ pub enum Unit {
     /// A finish time: less is better.
     Ms,
     Gates,
+    /// Points of skill rating.
+    Rating,
 }
 
 impl Unit {
@@ -25,6 +97,7 @@ impl Unit {
         match self {
             Self::Ms => outcome.finish_ms,
             Self::Gates => Some(outcome.gates),
+            Self::Rating => None,
         }
     }
 
@@ -33,6 +106,7 @@ impl Unit {
             (Self::Ms, ms) => race_time(ms),
             (Self::Gates, 1) => "1 gate".into(),
             (Self::Gates, gates) => format!("{gates} gates"),
+            (Self::Rating, points) => points.to_string(),
         }
     }
 }
@@ -49,16 +123,20 @@ pub struct Entry {
     pub rank: u32,
     pub player: Player,
     pub score: u32,
-    pub run_id: RunId,
+    /// On the rating board, the player's latest rated run, or none if that has been removed.
+    pub run_id: Option<RunId>,
     /// RFC 3339, in UTC.
     pub achieved_at: String,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Board {
-    pub board: crate::Mode,
+    pub board: BoardKind,
+    pub period: Period,
     pub unit: Unit,
     /// How many players the whole board holds.
     pub total: u32,
     pub entries: Vec<Entry>,
+    /// The asking player's entry, wherever on the board it is.
+    pub own: Option<Entry>,
 }

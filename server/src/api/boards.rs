@@ -26,7 +26,6 @@ pub struct Parameters {
 
 #[derive(Serialize)]
 pub struct BoardPage {
-    period: &'static str,
     #[serde(flatten)]
     board: Board,
 }
@@ -51,9 +50,6 @@ pub async fn board(
                 ))
             })?,
     };
-    let board = app.store.board(mode, limit).await?;
-    Ok(Json(BoardPage {
-        period: "all",
-        board,
-    }))
+    let board = app.store.board(mode.into(), limit).await?;
+    Ok(Json(BoardPage { board }))
 }

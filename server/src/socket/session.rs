@@ -10,8 +10,8 @@ use std::{
 
 use url::Url;
 use wingbeat_shared::{
-    Mode, RoomCode, Token,
-    board::Player,
+    RoomCode, Token,
+    board::{BoardKind, Player},
     wire::{
         ClientMessage, Hello, PROTOCOL_VERSION, Refusal, Refused, SeatRequest, ServerMessage,
         Settings,
@@ -93,7 +93,7 @@ impl Session {
             ClientMessage::Room(command) => self.tell_room(Event::Command(link, command)),
             ClientMessage::Create => self.offer_room(false),
             ClientMessage::Quick => self.offer_room(true),
-            ClientMessage::Board(mode) => Box::pin(self.board(mode)).await,
+            ClientMessage::Board(mode, _) => Box::pin(self.board(mode)).await,
             ClientMessage::Rename(name) => Box::pin(self.rename(&name)).await,
             ClientMessage::DeletePlayer => Box::pin(self.delete()).await,
         };
@@ -159,7 +159,7 @@ impl Session {
         Ok(())
     }
 
-    async fn board(&self, mode: Mode) -> Result<(), Refused> {
+    async fn board(&self, mode: BoardKind) -> Result<(), Refused> {
         self.app.limits.requests.spend(self.peer.address)?;
         let board = self
             .app

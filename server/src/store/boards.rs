@@ -3,7 +3,7 @@
 use sqlx::Transaction;
 use wingbeat_shared::{
     Mode, RunId,
-    board::{Board, Entry, Unit},
+    board::{Board, BoardKind, Entry, Period, Unit},
 };
 
 use super::{Engine, Store, players, timestamp};
@@ -11,7 +11,7 @@ use crate::room::RunRecord;
 
 impl Store {
     /// The first `limit` entries.
-    pub async fn board(&self, mode: Mode, limit: u32) -> sqlx::Result<Board> {
+    pub async fn board(&self, mode: BoardKind, limit: u32) -> sqlx::Result<Board> {
         // One snapshot for the entries and their count.
         let mut snapshot = self.readers.begin().await?;
         let rows: Vec<(i64, String, i64, i64, i64)> = sqlx::query_as(
@@ -36,13 +36,15 @@ impl Store {
                 rank: tied.map_or(place, |above| above.rank),
                 player: players::player(player, name),
                 score,
-                run_id: RunId(run.cast_unsigned()),
+                run_id: Some(RunId(run.cast_unsigned())),
                 achieved_at: timestamp(achieved_at)?,
             });
         }
-        let unit = Unit::of(&mode.rules());
+        let unit = mode.unit();
         Ok(Board {
             board: mode,
+            period: Period::All,
+            own: None,
             unit,
             total: total as u32,
             entries,
@@ -61,7 +63,7 @@ pub(super) async fn offer(
     let sort_key = match (unit, unit.score(&run.outcome)) {
         (_, None) => return Ok(false),
         (Unit::Ms, Some(ms)) => i64::from(ms),
-        (Unit::Gates, Some(gates)) => -i64::from(gates),
+        (_, Some(gates)) => -i64::from(gates),
     };
     let done = sqlx::query(
         "INSERT INTO bests (player_id, board, sort_key, achieved_at, run_id)

@@ -129,6 +129,7 @@ async fn save_race(
                 SaveState::Saved {
                     run: run.id,
                     personal_best,
+                    rank: None,
                 },
             ));
         }

@@ -172,7 +172,12 @@ pub enum SaveState {
     /// The database cannot be written just now; the server keeps trying.
     Delayed,
     /// Committed to disk.
-    Saved { run: RunId, personal_best: bool },
+    Saved {
+        run: RunId,
+        personal_best: bool,
+        /// The player's place on the mode's all-time board, if they have one.
+        rank: Option<u32>,
+    },
     /// Too many results were already waiting for the database.
     Dropped,
 }
