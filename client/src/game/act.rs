@@ -1,0 +1,131 @@
+//! Carrying out what the player asks for.
+
+use wingbeat_shared::{
+    RoomCode, Token,
+    wire::{ClientMessage, Command},
+};
+
+use super::{Game, Intent, Menu, Preferences};
+use crate::platform::Slot;
+
+/// In bytes. It keeps a typed name within the size of a message.
+const MOST_TYPED: usize = 1500;
+
+impl Game {
+    pub fn act(&mut self, intent: Intent) {
+        match intent {
+            Intent::Open(menu) => self.open(menu),
+            Intent::Close => {
+                self.menus.pop();
+                self.leaf = 0;
+            }
+            Intent::Create => self.seek(ClientMessage::Create),
+            Intent::Quick => self.seek(ClientMessage::Quick),
+            Intent::Join { watch } => self.join(watch),
+            Intent::Rejoin(code) => self.netplay.join(self.now, code, false),
+            Intent::Room(command) => {
+                self.menus.pop_if(|menu| matches!(menu, Menu::Kick(_)));
+                self.netplay.command(command);
+            }
+            Intent::Leave => {
+                self.seeking = false;
+                self.netplay.go_to_hall(self.now);
+            }
+            Intent::Type(text) => self.edit(|typed| *typed = text),
+            Intent::Insert(text) => {
+                self.edit(|typed| typed.push_str(text.trim_matches(['\r', '\n'])))
+            }
+            Intent::Erase => self.edit(|typed| _ = typed.pop()),
+            Intent::SaveName
+                if self
+                    .netplay
+                    .player()
+                    .is_some_and(|me| me.name == self.typed) =>
+            {
+                self.act(Intent::Close)
+            }
+            Intent::SaveName => self
+                .netplay
+                .request(ClientMessage::Rename(self.typed.clone())),
+            Intent::SignIn => {
+                self.signing_in = true;
+                self.reconnect_as(
+                    Some(Token(self.typed.split_whitespace().collect())),
+                    None,
+                    false,
+                );
+            }
+            Intent::NewPlayer => {
+                self.menus.clear();
+                self.reconnect_as(None, self.netplay.code(), false);
+            }
+            Intent::Delete => self.netplay.request(ClientMessage::DeletePlayer),
+            Intent::Prefer(preferences) => self.prefer(preferences),
+            Intent::Share(link) => self.platform.share(&link),
+            Intent::Copy(text) => match self.platform.copy(&text) {
+                true => self.say("Copied."),
+                false => self.say("This browser would not copy it."),
+            },
+            Intent::TurnTo(leaf) => self.leaf = leaf,
+            Intent::ShowSeries(shown) => (self.shows_series, self.leaf) = (Some(shown), 0),
+            Intent::Follow(seat) => self
+                .seen
+                .iter_mut()
+                .for_each(|seen| seen.spectating.choose(seat)),
+        }
+    }
+
+    pub(super) fn open(&mut self, menu: Menu) {
+        (self.complaint, self.leaf) = (None, 0);
+        self.typed = match (menu, self.netplay.player()) {
+            (Menu::Name, Some(me)) => me.name.clone(),
+            _ => String::new(),
+        };
+        if let Menu::Boards(board, period) = menu {
+            self.menus.pop_if(|menu| matches!(menu, Menu::Boards(..)));
+            self.board = None;
+            self.netplay.request(ClientMessage::Board(board, period));
+        }
+        self.menus.push(menu);
+    }
+
+    fn seek(&mut self, request: ClientMessage) {
+        self.seeking = true;
+        self.netplay.request(request);
+    }
+
+    fn join(&mut self, watch: bool) {
+        let code = self.typed.parse::<RoomCode>();
+        if let Some(code) = self.platform.move_to_server(&self.typed) {
+            self.token = self.platform.load(Slot::Token).map(Token);
+            self.reconnect_as(self.token.clone(), code, watch);
+            self.menus.pop_if(|_| code.is_none());
+            return;
+        }
+        match code {
+            Ok(code) => self.netplay.join(self.now, code, watch),
+            Err(why) => self.complaint = Some(why.to_string()),
+        }
+    }
+
+    fn edit(&mut self, edit: impl FnOnce(&mut String)) {
+        edit(&mut self.typed);
+        self.typed
+            .truncate(self.typed.floor_char_boundary(MOST_TYPED));
+        self.complaint = None;
+    }
+
+    fn prefer(&mut self, preferences: Preferences) {
+        let before = std::mem::replace(&mut self.preferences, preferences);
+        if let Some(colour) = preferences
+            .colour
+            .filter(|colour| Some(*colour) != before.colour)
+        {
+            self.netplay.command(Command::Colour(colour));
+        }
+        self.store(
+            Slot::Preferences,
+            &serde_json::json!(preferences).to_string(),
+        );
+    }
+}

@@ -1,0 +1,74 @@
+//! What a player can ask for.
+
+use wingbeat_shared::{
+    PlayerId, RoomCode,
+    board::{BoardKind, Period},
+    race::Seat,
+    wire::Command,
+};
+
+use super::Preferences;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Menu {
+    Join,
+    Name,
+    Boards(BoardKind, Period),
+    Settings,
+    /// Shows the key that moves this player to another device.
+    Key,
+    SignIn,
+    Delete,
+    RoomOptions,
+    /// The QR code, large.
+    Invite,
+    Kick(PlayerId),
+    Leave,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Intent {
+    Open(Menu),
+    Close,
+    Create,
+    Quick,
+    /// The room whose code has been typed.
+    Join {
+        watch: bool,
+    },
+    Rejoin(RoomCode),
+    Room(Command),
+    Leave,
+    Type(String),
+    Insert(String),
+    Erase,
+    SaveName,
+    SignIn,
+    NewPlayer,
+    Delete,
+    Prefer(Preferences),
+    Copy(String),
+    /// Through the device's own sharing.
+    Share(String),
+    TurnTo(usize),
+    ShowSeries(bool),
+    Follow(Seat),
+}
+
+impl From<Menu> for Intent {
+    fn from(menu: Menu) -> Self {
+        Self::Open(menu)
+    }
+}
+
+impl From<Command> for Intent {
+    fn from(command: Command) -> Self {
+        Self::Room(command)
+    }
+}
+
+impl From<Preferences> for Intent {
+    fn from(preferences: Preferences) -> Self {
+        Self::Prefer(preferences)
+    }
+}

@@ -1,0 +1,282 @@
+//! Before a race: the invitation, who is here, and what will be flown.
+
+use macroquad::prelude::{Rect, vec2};
+use wingbeat_shared::{
+    Mode,
+    pilot::Level,
+    wire::{Command, Member, Reach, Settings},
+};
+
+use super::parts::{self, BIG_BUTTON, BUTTON, GAP};
+use crate::{
+    game::{Game, Intent, Menu},
+    gfx::Icon,
+    netplay::RoomView,
+    ui::{Button, Cut, Frame, Kind, Look, Page, Text, Tone},
+};
+
+const CHIP: f32 = 38.0;
+
+pub fn page(game: &Game, frame: &Frame, room: &RoomView) -> Page {
+    let mut page = Page {
+        back: Some(Menu::Leave.into()),
+        ..Page::named("lobby")
+    };
+    let mut stage = frame.stage();
+    let mut side = if frame.wide {
+        stage.cut_left(262.0)
+    } else {
+        stage.cut_top(226.0)
+    };
+    if frame.wide {
+        stage.cut_left(12.0)
+    } else {
+        stage.cut_top(12.0)
+    };
+
+    let mut bar = side.row(40.0, GAP);
+    page.button(bar.cut_left(84.0), Button::new("Leave", Intent::Leave));
+    parts::corner_buttons(&mut page, &mut bar, game);
+    invitation(&mut page, game, side, room, frame.wide);
+
+    let mut actions = stage.cut_bottom(BIG_BUTTON + 4.0);
+    stage.cut_bottom(12.0);
+    page.add(stage, Kind::Panel);
+    let mut inside = stage.inset(12.0);
+    modes(&mut page, &mut inside, room);
+    if room.is_host() {
+        let row = parts::labelled(&mut page, inside.cut_bottom(36.0), "Add a bot");
+        inside.cut_bottom(6.0);
+        for (rect, level) in row.columns(Level::ALL.len(), 6.0).zip(Level::ALL) {
+            page.button(
+                rect,
+                Button::new(parts::capitalised(level.name()), Command::AddBot(level)),
+            );
+        }
+    }
+    members(&mut page, game, inside, room);
+
+    let waits = room.is_host() && room.state.auto_start.is_some() && !room.state.settings.public;
+    page.button(
+        actions.cut_left(104.0),
+        Button::new("Options", Menu::RoomOptions),
+    );
+    actions.cut_left(GAP);
+    if waits {
+        page.button(actions.cut_left(70.0), Button::new("Wait", Command::Wait));
+        actions.cut_left(GAP);
+    }
+    page.button(actions, parts::start_button(game, room, "Start race"));
+    page
+}
+
+fn invitation(page: &mut Page, game: &Game, panel: Rect, room: &RoomView, wide: bool) {
+    page.add(panel, Kind::Panel);
+    let mut inside = panel.inset(12.0);
+    let mut note = inside.cut_bottom(if wide { 62.0 } else { 42.0 });
+    note.cut_top(4.0);
+    let link = room
+        .invitation
+        .url
+        .split_once("://")
+        .map_or("", |(_, rest)| rest);
+    page.text(note.cut_top(16.0), Text::new(link, 13.0));
+    page.text(
+        note,
+        Text {
+            size: 11.0,
+            ..Text::note(reach(room.invitation.reach))
+        },
+    );
+
+    let mut heading = match wide {
+        true => inside.row(62.0, 4.0),
+        false => inside.cut_right(inside.w - inside.h - 10.0),
+    };
+    let share = if wide {
+        inside.cut_bottom(BUTTON)
+    } else {
+        heading.cut_bottom(BUTTON)
+    };
+    page.text(heading.cut_top(18.0), Text::note("Room code"));
+    page.text(heading, Text::new(room.code.to_string(), 40.0));
+    if wide {
+        inside.cut_bottom(GAP)
+    } else {
+        inside.cut_right(10.0)
+    };
+    if let Some((_, code)) = &game.qr {
+        let side = inside.w.min(inside.h);
+        page.button(
+            inside.centred(side, side),
+            Button::new("Enlarge the QR code", Menu::Invite).look(Look::Row),
+        );
+        page.add(inside.centred(side, side), Kind::Qr(code.clone()));
+    }
+    let url = room.invitation.url.clone();
+    let button = match game.platform.can_share() {
+        true => Button::new("Share link", Intent::Share(url)),
+        false => Button::new("Copy link", Intent::Copy(url)),
+    };
+    page.button(share, button);
+}
+
+pub fn reach(reach: Reach) -> &'static str {
+    match reach {
+        Reach::Anywhere => "Anyone with this link can join.",
+        Reach::SameNetwork => {
+            "Works on this network only. For others, see \"Friends far away\" in the README."
+        }
+        Reach::ThisComputer => {
+            "Works on this computer only. For others, see \"Friends far away\" in the README."
+        }
+    }
+}
+
+fn modes(page: &mut Page, inside: &mut Rect, room: &RoomView) {
+    let settings = room.state.settings;
+    parts::choice(
+        page,
+        inside.row(40.0, 2.0),
+        &Mode::ALL,
+        settings.mode,
+        |mode| {
+            Button::new(
+                parts::capitalised(mode.name()),
+                Command::Settings(Settings { mode, ..settings }),
+            )
+            .enabled(room.is_host())
+        },
+    );
+    page.text(
+        inside.row(22.0, 2.0),
+        Text {
+            wraps: false,
+            ..Text::note(settings.mode.summary())
+        },
+    );
+}
+
+fn members(page: &mut Page, game: &Game, mut area: Rect, room: &RoomView) {
+    let mut bar = area.row(30.0, 4.0);
+    let columns = (area.w / 160.0) as usize;
+    let rows = ((area.h + 4.0) / (CHIP + 4.0)) as usize;
+    let shown = parts::pager(
+        page,
+        game,
+        bar.cut_right(122.0),
+        room.members.len(),
+        columns * rows,
+    );
+
+    let settings = room.state.settings;
+    let birds = room
+        .members
+        .iter()
+        .filter(|member| !member.watching)
+        .count();
+    let facts = [
+        Some(if birds == 1 {
+            "1 bird".into()
+        } else {
+            format!("{birds} birds")
+        }),
+        (settings.series.races() > 1).then(|| format!("{} races", settings.series.races())),
+        settings.locked.then(|| "locked".into()),
+        settings.public.then(|| "public".into()),
+    ];
+    page.text(
+        bar,
+        Text::new(
+            facts
+                .into_iter()
+                .flatten()
+                .collect::<Vec<String>>()
+                .join(" · "),
+            16.0,
+        )
+        .left(),
+    );
+
+    let mut members: Vec<&Member> = room.members.iter().collect();
+    members.sort_by_key(|member| {
+        (
+            member.profile.id != room.own_id,
+            member.profile.bot.is_some(),
+        )
+    });
+    let cells = (0..rows).flat_map(|_| area.row(CHIP, 4.0).columns(columns, 4.0));
+    for (cell, member) in cells.zip(&members[shown]) {
+        chip(page, cell, member, room);
+    }
+    if room.members.len() == 1 && area.h > 20.0 {
+        page.text(area, Text::note("Friends appear here as they join."));
+    }
+}
+
+fn chip(page: &mut Page, mut rect: Rect, member: &Member, room: &RoomView) {
+    let profile = &member.profile;
+    let (is_me, is_host) = (
+        profile.id == room.own_id,
+        room.state.host == Some(profile.id),
+    );
+    let button = match is_me {
+        true => Button::new("Change your name", Menu::Name),
+        false if profile.bot.is_some() => Button::new(
+            format!("Remove {}", profile.name),
+            Command::Kick(profile.id),
+        ),
+        false => Button::new(format!("Remove {}", profile.name), Menu::Kick(profile.id)),
+    };
+    page.button(
+        rect,
+        button.look(Look::Row).enabled(is_me || room.is_host()),
+    );
+    parts::bird(
+        page,
+        rect.cut_left(38.0).center() + vec2(1.0, 2.0),
+        profile.colour,
+        0.72,
+    );
+
+    let badge = match member {
+        Member { away: true, .. } => Some((Icon::Signal, Tone::Bad)),
+        Member { ready: true, .. } => Some((Icon::Check, Tone::Good)),
+        _ if is_me => Some((Icon::Pencil, Tone::Soft)),
+        Member { watching: true, .. } => Some((Icon::Eye, Tone::Soft)),
+        _ if is_host => Some((Icon::Crown, Tone::Soft)),
+        _ => room.is_host().then_some((Icon::Close, Tone::Soft)),
+    };
+    let corner = rect.cut_right(24.0).center() - vec2(2.0, 0.0);
+    if let Some((icon, tone)) = badge {
+        page.icon(corner, icon, 0.6, tone);
+    }
+    let facts = [
+        is_me.then(|| "you".into()),
+        is_host.then(|| "host".into()),
+        profile.bot.map(|level| format!("{} bot", level.name())),
+        member.watching.then(|| "watching".into()),
+        member.ready.then(|| "ready".into()),
+        member.away.then(|| "away".into()),
+    ];
+    let facts = facts
+        .into_iter()
+        .flatten()
+        .collect::<Vec<String>>()
+        .join(" · ");
+    if !facts.is_empty() {
+        rect.cut_top(2.0);
+        page.text(
+            rect.cut_bottom(17.0).offset(vec2(0.0, -2.0)),
+            Text::new(facts, 11.0).tone(Tone::Soft).left(),
+        );
+    }
+    let all = room
+        .members
+        .iter()
+        .map(|other| (other.profile.id, other.profile.name.as_str()));
+    page.text(
+        rect,
+        Text::new(parts::distinct(profile.id, &profile.name, all), 14.0).left(),
+    );
+}
