@@ -1,0 +1,169 @@
+// The real server, a real Chromium and the real desktop game, each stopped when its test ends.
+
+import assert from "node:assert/strict";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { setTimeout as sleep } from "node:timers/promises";
+import { fileURLToPath } from "node:url";
+import { chromium } from "playwright-core";
+
+/** @typedef {{after(cleanUp: () => unknown): void}} Scope A test, or anything else that cleans up. */
+/** @typedef {import("playwright-core").Page} Page */
+/** @typedef {import("playwright-core").BrowserContextOptions} Device */
+
+/** Only there to turn a hang into a failure. */
+const PATIENCE_MS = 60_000;
+
+/** @type {Device} */
+export const DESKTOP = { viewport: { width: 800, height: 480 } };
+/** @type {Device} */
+export const PHONE = { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true };
+
+/** A binary from `cargo build --workspace`. @param {string} name */
+export const binary = (name) =>
+  join(process.env.WINGBEAT_BINARIES ?? fileURLToPath(new URL("../../target/debug", import.meta.url)), name);
+
+/** Removed when the process ends. */
+export function scratchFolder() {
+  const folder = mkdtempSync(join(tmpdir(), "wingbeat-"));
+  process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
+
+/** @param {Scope} scope @param {string} program @param {string[]} args @param {NodeJS.ProcessEnv} [env] */
+export function launch(scope, program, args, env = {}) {
+  const child = spawn(program, args, { env: { ...process.env, ...env }, stdio: ["ignore", "pipe", "inherit"] });
+  const ended = once(child, "exit");
+  const stop = async () => (child.kill(), void (await ended));
+  scope.after(stop);
+  return { child, stop, lines: createInterface({ input: child.stdout }) };
+}
+
+/** @template T @param {string} what @param {() => T | Promise<T>} look @returns {Promise<NonNullable<T>>} */
+export async function until(what, look, patience = PATIENCE_MS) {
+  for (const began = Date.now(); Date.now() - began < patience; await sleep(100)) {
+    const found = await look();
+    if (found) return found;
+  }
+  assert.fail(`gave up waiting until ${what}`);
+}
+
+/** @param {Scope} scope @param {{data?: string, port?: string, flags?: string[]}} [options] */
+export async function startServer(scope, { data = scratchFolder(), port = "0", flags = [] } = {}) {
+  const { lines, stop } = launch(scope, binary("wingbeat-server"), ["--listen", `127.0.0.1:${port}`, "--data", data, ...flags]);
+  let link = "";
+  lines.on("line", (line) => (link ||= line.match(/Play:\s+(\S+)/)?.[1] ?? ""));
+  const url = new URL(await until("the server prints its link", () => link));
+  return {
+    url: url.origin,
+    /** The same server by a name that is not loopback's, so that its pages are no secure context. */
+    lanUrl: `http://laptop.test:${url.port}`,
+    port: url.port,
+    data,
+    stop,
+    /** @param {string} path @returns {Promise<any>} */
+    async json(path) {
+      const response = await fetch(url.origin + path);
+      assert.equal(response.status, 200, path);
+      return response.json();
+    },
+  };
+}
+
+/** Any error in a page's console fails the test. @param {Scope} scope */
+export async function startBrowser(scope) {
+  const browser = await chromium.launch({
+    executablePath: process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim(),
+    args: ["--enable-unsafe-swiftshader", "--host-resolver-rules=MAP laptop.test 127.0.0.1", "--no-proxy-server", "--disable-quic"],
+  });
+  /** @type {string[]} */
+  const errors = [];
+  scope.after(async () => {
+    await browser.close();
+    assert.deepEqual(errors, [], "errors in the browser's console");
+  });
+  return {
+    errors,
+    /** A visitor with a browser profile of their own. @param {Device} device @param {string} [url] */
+    async visit(device, url) {
+      const context = await browser.newContext(device);
+      context.setDefaultTimeout(PATIENCE_MS);
+      context.on("weberror", (error) => errors.push(String(error.error())));
+      context.on("console", (message) => {
+        // gl.js only warns of an import that the page does not supply.
+        if (message.type() === "error" || /function in gl\.js|Missed function/.test(message.text())) errors.push(message.text());
+      });
+      const page = await context.newPage();
+      if (url) await page.goto(url);
+      return page;
+    },
+  };
+}
+
+/** Waits for one of the game's screens. @param {Page} page @param {string} name */
+export const onScreen = (page, name, timeout = PATIENCE_MS) =>
+  page.waitForSelector(`body[data-screen="${name}"]`, { state: "attached", timeout });
+
+/** Waits until the screen says this. @param {Page} page @param {string | RegExp} words */
+export const saying = (page, words) => page.locator("#words").filter({ hasText: words }).waitFor({ state: "attached" });
+
+/** A real tap or click on the canvas, where a button is drawn. @param {Page} page @param {string} name */
+export async function press(page, name) {
+  const find = (/** @type {string} */ name) =>
+    [...document.querySelectorAll("button")].find((button) => button.textContent?.startsWith(name))?.getBoundingClientRect().toJSON();
+  /** @type {DOMRect} */
+  const box = await until(`there is a button "${name}"`, () => page.evaluate(find, name));
+  const [x, y] = [box.x + box.width / 2, box.y + box.height / 2];
+  const byTouch = await page.evaluate(() => navigator.maxTouchPoints > 0);
+  await (byTouch ? page.touchscreen.tap(x, y) : page.mouse.click(x, y));
+  await page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
+}
+
+/** Makes a room, and returns its code. @param {Page} page */
+export async function makeRoom(page) {
+  await press(page, "Make a room");
+  await onScreen(page, "lobby");
+  return page.evaluate(() => location.pathname.slice(-6));
+}
+
+/** @param {Page} page @param {string} name */
+export async function rename(page, name) {
+  await press(page, "Change your name");
+  await page.getByLabel("Your name", { exact: true }).fill(name);
+  await press(page, "Done");
+  await saying(page, name);
+}
+
+/** The desktop game in a window under Xvfb. @param {Scope} scope @param {string[]} args */
+export async function startDesktop(scope, args, { program = binary("wingbeat"), size = "1120x672" } = {}) {
+  const xvfb = launch(scope, "Xvfb", ["-displayfd", "1", "-screen", "0", `${size}x24`, "-nolisten", "tcp"]);
+  const [display] = await once(xvfb.lines, "line");
+  const env = { ...process.env, DISPLAY: `:${display}`, LIBGL_ALWAYS_SOFTWARE: "1" };
+  const game = launch(scope, program, args, env);
+  const xdotool = (/** @type {string[]} */ ...words) => execFileSync("xdotool", words, { env, encoding: "utf8" }).trim();
+  const id = xdotool("search", "--sync", "--onlyvisible", "--name", "Wingbeat");
+  xdotool("windowsize", id, ...size.split("x"), "windowmove", id, "0", "0", "windowfocus", id);
+  return {
+    ...game,
+    env,
+    xdotool,
+    /** Presses a key without waiting for xdotool to end. @param {string} name */
+    tap: (name) => void spawn("xdotool", ["key", "--delay", "0", name], { env, stdio: "ignore" }),
+    /** @param {string} file */
+    screenshot: (file) => void execFileSync("import", ["-window", "root", file], { env }),
+  };
+}
+
+/**
+ * Has a pilot watch a room and say when each player should flap; `players` do the real presses.
+ * @param {Scope} scope @param {string} link @param {Record<string, () => unknown>} players By name.
+ */
+export function coach(scope, link, players) {
+  const { lines, stop } = launch(scope, binary("coach"), [link]);
+  lines.on("line", (name) => Promise.resolve(players[name]?.()).catch(() => {}));
+  return stop;
+}
