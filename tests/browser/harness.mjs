@@ -74,8 +74,12 @@ export async function startServer(scope, { data = scratchFolder(), port = "0", f
   };
 }
 
-/** Any error in a page's console fails the test. @param {Scope} scope */
-export async function startBrowser(scope) {
+/**
+ * Any error in a page's console fails the test.
+ * @param {Scope} scope
+ * @param {{serverIsGone?: boolean}} [options] A test that stops its server expects failed sockets.
+ */
+export async function startBrowser(scope, { serverIsGone = false } = {}) {
   const browser = await chromium.launch({
     executablePath: process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim(),
     args: ["--enable-unsafe-swiftshader", "--host-resolver-rules=MAP laptop.test 127.0.0.1", "--no-proxy-server", "--disable-quic"],
@@ -87,7 +91,6 @@ export async function startBrowser(scope) {
     assert.deepEqual(errors, [], "errors in the browser's console");
   });
   return {
-    errors,
     /** A visitor with a browser profile of their own. @param {Device} device @param {string} [url] */
     async visit(device, url) {
       const context = await browser.newContext(device);
@@ -95,6 +98,7 @@ export async function startBrowser(scope) {
       context.on("weberror", (error) => errors.push(String(error.error())));
       context.on("console", (message) => {
         // gl.js only warns of an import that the page does not supply.
+        if (serverIsGone && /^WebSocket connection .* failed/.test(message.text())) return;
         if (message.type() === "error" || /function in gl\.js|Missed function/.test(message.text())) errors.push(message.text());
       });
       const page = await context.newPage();
@@ -166,4 +170,18 @@ export function coach(scope, link, players) {
   const { lines, stop } = launch(scope, binary("coach"), [link]);
   lines.on("line", (name) => Promise.resolve(players[name]?.()).catch(() => {}));
   return stop;
+}
+
+/** The rows that a query gives on a server's database. @param {string} data @param {string} sql */
+export const query = (data, sql) => execFileSync("sqlite3", [join(data, "wingbeat.db"), sql], { encoding: "utf8" }).trim().split("\n");
+
+/** Outside a test: runs `work`, and then stops all that it started. @param {(scope: Scope) => Promise<void>} work */
+export async function withScope(work) {
+  /** @type {(() => unknown)[]} */
+  const cleanUps = [];
+  try {
+    await work({ after: (cleanUp) => void cleanUps.unshift(cleanUp) });
+  } finally {
+    for (const cleanUp of cleanUps) await cleanUp();
+  }
 }

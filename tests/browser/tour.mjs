@@ -3,7 +3,7 @@
 
 import { mkdirSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { coach, makeRoom, onScreen, press, rename, saying, startBrowser, startServer } from "./harness.mjs";
+import { coach, makeRoom, onScreen, press, rename, saying, startBrowser, startServer, withScope } from "./harness.mjs";
 
 /** @type {Record<string, import("./harness.mjs").Device>} */
 const DEVICES = {
@@ -14,10 +14,7 @@ const DEVICES = {
 const [folder, device = "desktop", theme = "day"] = process.argv.slice(2);
 mkdirSync(folder, { recursive: true });
 
-/** @type {(() => unknown)[]} */
-const cleanUps = [];
-const scope = { after: (/** @type {() => unknown} */ cleanUp) => void cleanUps.unshift(cleanUp) };
-try {
+await withScope(async (scope) => {
   const server = await startServer(scope);
   const page = await (await startBrowser(scope)).visit(DEVICES[device]);
   await page.addInitScript((theme) => localStorage.setItem("wingbeat.preferences", JSON.stringify({ theme })), theme);
@@ -79,6 +76,4 @@ try {
   await shoot("series");
   await press(page, "Leave");
   await visit("Leaderboard", "leaderboard");
-} finally {
-  for (const cleanUp of cleanUps) await cleanUp();
-}
+});

@@ -31,6 +31,7 @@ pub enum Art {
     /// The halves of a ring, between which a bird flies.
     RingBack,
     RingFront,
+    Arrow,
     Medal,
     /// Points down at the player's own bird.
     Marker,
@@ -78,7 +79,8 @@ impl Art {
             Self::RingFront => ring("M0 -23A9 23 0 0 0 0 23", 0xffd84d)
                 .stroke("M0 -23A9 23 0 0 1 2.5 -22.1M0 23A9 23 0 0 0 2.5 22.1", 3.6, rgb(0xffd84d))
                 .stroke("M-5.5 -18A9 23 0 0 0 -8.6 -6", 1.3, WHITE),
-            Self::Medal => new
+            Self::Arrow => new.outlined("M-5 -7H-0.5L5 0L-0.5 7H-5L0.5 0Z", rgb(0xffd84d), 1.3, INK),
+Self::Medal => new
                 .outlined("M-7 -13H-1L3 -4H-3ZM7 -13H1L-3 -4H3Z", rgb(0xb8c0d4), 1.2, INK)
                 .outlined(&circle(0.0, 3.0, 8.5), WHITE, 1.4, INK)
                 .fill("M0 -2.5L1.7 1L5.4 1.4L2.6 4L3.4 7.7L0 5.8L-3.4 7.7L-2.6 4L-5.4 1.4L-1.7 1Z", INK.with_alpha(0.45)),

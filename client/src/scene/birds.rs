@@ -9,7 +9,7 @@ use crate::{
     netplay::{Bird, RaceView},
 };
 
-const MOST_NAMES: usize = 8;
+const MOST_NAMES: usize = 5;
 const NAME_WIDTH: f32 = 96.0;
 
 pub fn draw(pen: &mut Pen, race: &RaceView, followed: Seat, clock: f32) {
@@ -44,9 +44,10 @@ pub fn draw(pen: &mut Pen, race: &RaceView, followed: Seat, clock: f32) {
         32.0,
         52.0,
     )];
-    for (bird, figure) in &others {
-        if taken.len() <= MOST_NAMES {
-            name(pen, bird, figure.at, &mut taken);
+    for (bird, other) in &others {
+        // The name of a bird that is hidden behind the followed one would seem to be that one's.
+        if taken.len() <= MOST_NAMES && other.at.distance(figure.at) > 14.0 {
+            name(pen, bird, other.at, &mut taken);
         }
     }
 

@@ -151,6 +151,12 @@ pub fn ring(pen: &mut Pen, at: Vec2, clock: f32) {
 pub fn bird(pen: &mut Pen, colour: Colour, wing: Wing, stamp: Stamp) {
     let (plumage, palette) = (plumage(colour), pen.palette);
     let side = CELL * stamp.size;
+    let body = Rect::new(stamp.at.x - side, stamp.at.y - side, 2.0 * side, 2.0 * side);
+    pen.rect(
+        Rect::new(body.x - 1.0, body.y - 1.0, body.w + 2.0, body.h + 2.0),
+        fade(palette.dark, stamp.tint.a),
+    );
+    pen.rect(body, fade(plumage.body, stamp.tint.a));
     let mut put = |x: f32, y: f32, c: char, colour: Color| {
         let at = stamp.at + vec2(x, y) * side;
         pen.stamp(
@@ -158,9 +164,7 @@ pub fn bird(pen: &mut Pen, colour: Colour, wing: Wing, stamp: Stamp) {
             Stamp::at(at).size(side).tint(fade(colour, stamp.tint.a)),
         );
     };
-    for (x, y) in [(-1.0, -1.0), (0.0, -1.0), (-1.0, 0.0), (0.0, 0.0)] {
-        put(x, y, '█', plumage.body);
-    }
+
     match wing {
         Wing::Up => put(-2.0, -1.0, '\\', plumage.body),
         Wing::Level => put(-2.0, -0.5, '=', plumage.body),

@@ -56,10 +56,12 @@ pub fn page(game: &Game, frame: &Frame, kind: BoardKind, period: Period) -> Page
     }
     let mut foot = inside.cut_bottom(34.0);
     inside.cut_bottom(6.0);
-    let (columns, rows) = (
-        if frame.wide { 2 } else { 1 },
-        ((inside.h + 3.0) / (ROW + 3.0)) as usize,
-    );
+    let rows = ((inside.h + 3.0) / (ROW + 3.0)) as usize;
+    let columns = if frame.wide && board.entries.len() > rows {
+        2
+    } else {
+        1
+    };
     let shown = parts::pager(
         &mut page,
         game,

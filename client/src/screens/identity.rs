@@ -23,7 +23,7 @@ pub fn name(game: &Game, frame: &Frame) -> Page {
         &mut inside,
         game,
         field,
-        "Others see this name in races and on the leaderboard.",
+        "It shows in races and on the leaderboard.",
     );
     let rows = [inside.row(56.0, 6.0), inside.row(56.0, 10.0)];
     for (rect, colour) in rows

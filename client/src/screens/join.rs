@@ -19,7 +19,7 @@ pub fn page(game: &Game, frame: &Frame) -> Page {
         &mut inside,
         game,
         field,
-        "Type the code from your host's screen, or paste their link.",
+        "Type your host's code, or paste their link.",
     );
     let mut row = inside.cut_top(BIG_BUTTON);
     page.button(

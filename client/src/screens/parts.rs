@@ -33,12 +33,9 @@ pub fn sheet(
 
 /// The same, high on the screen, where a phone's keyboard does not cover it.
 pub fn typing_sheet(name: &'static str, title: &str, frame: &Frame, height: f32) -> (Page, Rect) {
-    let mut stage = frame.stage();
-    let upper = if frame.wide {
-        stage
-    } else {
-        stage.cut_top(height + 50.0)
-    };
+    let upper = frame
+        .stage()
+        .cut_top(height + if frame.wide { 20.0 } else { 50.0 });
     sheet_in(name, title, upper.centred(400.0, height))
 }
 

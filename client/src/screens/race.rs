@@ -45,7 +45,8 @@ pub fn page(game: &Game, frame: &Frame, room: &RoomView, race: &RaceView) -> Pag
         Button::new("Leave", Menu::Leave).icon(Icon::Close),
     );
     bar.cut_right(GAP);
-    let place = bar.cut_left(if frame.wide { 130.0 } else { 84.0 });
+    let place = bar.cut_left(if frame.wide { 130.0 } else { 78.0 });
+    bar.cut_right(if frame.wide { 82.0 } else { 0.0 });
     if race.birds.len() > 1 && count == 0 {
         page.text(
             place,
@@ -53,12 +54,16 @@ pub fn page(game: &Game, frame: &Frame, room: &RoomView, race: &RaceView) -> Pag
                 .tone(Tone::Sun)
                 .left(),
         );
+        page.text(
+            Rect { h: 16.0, ..area },
+            Text::on_sky(format!("of {}", race.birds.len()), 14.0).left(),
+        );
         if frame.wide {
-            leaders(&mut page, Rect { w: 140.0, ..area }, race, seat);
-        } else {
-            page.text(
-                Rect { h: 16.0, ..area },
-                Text::on_sky(format!("of {}", race.birds.len()), 14.0).left(),
+            leaders(
+                &mut page,
+                { area }.cut_right(136.0).offset(vec2(0.0, 4.0)),
+                race,
+                seat,
             );
         }
     }
@@ -149,7 +154,7 @@ fn progress(page: &mut Page, area: Rect, race: &RaceView, followed: &Bird, finis
         Text::on_sky(format!("{}.{}", ms / 1000, ms / 100 % 10), 18.0).left(),
     );
     let percent = flight.boost * 100 / BOOST_ONE;
-    if percent > 0 {
+    if percent > 0 && !flight.is_over() {
         page.text(
             below,
             Text::on_sky(format!("+{percent}% speed"), 18.0)

@@ -2,7 +2,7 @@
 
 use macroquad::prelude::{Rect, vec2};
 use wingbeat_shared::{
-    Outcome,
+    Outcome, PX,
     board::Unit,
     rules::Goal,
     wire::{Command, Profile, Results, SaveState, SeriesTable},
@@ -50,7 +50,7 @@ pub fn page(game: &Game, frame: &Frame, room: &RoomView, race: &RaceView) -> Pag
     let mut side = if frame.wide {
         stage.cut_left(310.0)
     } else {
-        stage.cut_top(262.0)
+        stage.cut_top(270.0)
     };
     if frame.wide {
         stage.cut_left(12.0)
@@ -78,9 +78,9 @@ pub fn page(game: &Game, frame: &Frame, room: &RoomView, race: &RaceView) -> Pag
         }
         _ => "It's a tie!".into(),
     };
-    let mut top = side.cut_bottom(side.h.min(270.0));
+    let mut top = side.cut_bottom(side.h.min(290.0));
     page.text(
-        top.row(44.0, 0.0),
+        top.row(44.0, 12.0),
         Text::on_sky(headline, 32.0).tone(Tone::Sun),
     );
     podium(
@@ -153,17 +153,21 @@ fn race_lines<'a>(race: &'a RaceView, results: &Results) -> Vec<Line<'a>> {
             .zip(best)
             .map(|(score, best)| score.abs_diff(best))
             .filter(|gap| *gap > 0);
-        let (result, gap) = match (score, rules.goal) {
-            (None, Goal::Finish { gates: all }) => {
-                (format!("{gates} of {all}"), "did not finish".into())
-            }
-            (_, Goal::Finish { .. }) => (
+        let (result, gap) = match (score, race.course.finish_x()) {
+            (None, Some(finish)) => (
+                format!(
+                    "{}%",
+                    standing.outcome.distance as i32 * 100 / (finish / PX)
+                ),
+                "did not finish".into(),
+            ),
+            (_, Some(_)) => (
                 unit.show(score.unwrap_or(0)),
                 behind
                     .map(|gap| format!("+{}", unit.show(gap)))
                     .unwrap_or_default(),
             ),
-            (_, Goal::Endless) => (
+            (_, None) => (
                 unit.show(gates),
                 behind
                     .map(|gap| format!("{gap} behind"))
