@@ -2,14 +2,16 @@
 
 use std::sync::Arc;
 
-use axum::{Router, extract::State, routing::get};
+use axum::{Router, extract::State, middleware, routing::get};
 
 use crate::{
     api::{self, Problem},
     clock::Clock,
+    feed::Feed,
     hub::Hub,
     invite::Addresses,
     limits::Limits,
+    pages,
     saver::Saver,
     socket,
     store::Store,
@@ -19,6 +21,7 @@ use crate::{
 pub struct App {
     pub addresses: Addresses,
     pub clock: Clock,
+    pub feed: Feed,
     pub hub: Arc<Hub>,
     pub limits: Limits,
     pub saver: Saver,
@@ -28,11 +31,17 @@ pub struct App {
 pub fn router(app: Arc<App>) -> Router {
     Router::new()
         .route("/healthz", get(health))
-        .nest("/api/v1", api::router(app.clone()))
+        .merge(api::served(pages::router(), app.clone()))
         .merge(socket::router())
         .merge(web::router())
         .fallback(async || Problem::not_found("There is nothing at this address."))
         .method_not_allowed_fallback(async || Problem::wrong_method())
+        .layer(middleware::map_response(api::problem::from_framework))
+        .layer(middleware::from_fn_with_state(
+            app.clone(),
+            pages::show_errors,
+        ))
+        .merge(api::router(app.clone()))
         .with_state(app)
 }
 

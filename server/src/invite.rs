@@ -47,6 +47,12 @@ impl Addresses {
         }
     }
 
+    /// The server's address as the sender of a request knows it.
+    pub fn as_asked(&self, request: &HeaderMap) -> Url {
+        let asked = self.public_url.clone().or_else(|| by_host(request));
+        asked.unwrap_or_else(|| self.own())
+    }
+
     /// `came_by` is the address that the player used, if one is asking.
     pub fn for_friends(&self, came_by: Option<Url>) -> (Url, Reach) {
         let url = self.public_url.clone().unwrap_or_else(|| {
@@ -74,9 +80,14 @@ impl Addresses {
 
 /// `Origin` comes first: it has the scheme, and proxies leave it alone.
 pub fn came_by(headers: &HeaderMap) -> Option<Url> {
-    let text = |name| headers.get(name)?.to_str().ok();
-    let origin = text(header::ORIGIN).and_then(web_address);
-    origin.or_else(|| web_address(&format!("http://{}", text(header::HOST)?)))
+    let origin = headers.get(header::ORIGIN);
+    let origin = origin.and_then(|origin| web_address(origin.to_str().ok()?));
+    origin.or_else(|| by_host(headers))
+}
+
+fn by_host(headers: &HeaderMap) -> Option<Url> {
+    let host = headers.get(header::HOST)?.to_str().ok()?;
+    web_address(&format!("http://{host}"))
 }
 
 pub fn web_address(text: &str) -> Option<Url> {

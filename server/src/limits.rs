@@ -35,6 +35,9 @@ pub const SOCKETS: usize = 20_000;
 pub const SOCKETS_PER_ADDRESS: usize = 256;
 /// A browser opens a few for the page beside its socket.
 pub const CONNECTIONS_PER_ADDRESS: usize = 1024;
+/// Readers of the event feed.
+pub const STREAMS: usize = 512;
+pub const STREAMS_PER_ADDRESS: usize = 64;
 pub const SIGN_UPS: Quota = quota(60, 300);
 pub const RENAMES: Quota = quota(60, 300);
 pub const NEW_ROOMS: Quota = quota(20, 150);
@@ -65,6 +68,7 @@ impl From<IpAddr> for Address {
 pub(crate) struct Limits {
     pub connections: Gauge,
     pub sockets: Gauge,
+    pub streams: Gauge,
     pub sign_ups: Rate,
     pub renames: Rate,
     pub new_rooms: Rate,
@@ -89,6 +93,7 @@ impl Limits {
                 SOCKETS_PER_ADDRESS,
                 SOCKETS.min(connections - connections / 8),
             ),
+            streams: gauge(STREAMS_PER_ADDRESS, STREAMS),
             sign_ups: rate(SIGN_UPS, Refusal::TooManySignUps),
             renames: rate(RENAMES, Refusal::TooManyRequests),
             new_rooms: rate(NEW_ROOMS, Refusal::TooManyRooms),

@@ -59,6 +59,7 @@ pub async fn serve(listener: TcpListener, app: Arc<App>) {
         let _slot = Arc::new(slot);
         let service = ServiceBuilder::new()
             .layer(Extension(Peer { address, _slot }))
+            .map_request(crate::site::note_root)
             .layer(NormalizePathLayer::trim_trailing_slash())
             .service(router.clone());
         // Without this, a flap could wait 40 ms for company.

@@ -43,6 +43,7 @@ impl Server {
         let app = App {
             addresses: Addresses::new(listener.local_addr()?, config.public_url),
             limits: Limits::new(config.rate_limits)?,
+            feed: crate::feed::Feed::start(store.clone()),
             hub: Hub::new(clock, saver.clone()),
             clock,
             saver,

@@ -11,7 +11,12 @@ use axum::{
 };
 use flate2::read::GzDecoder;
 
-use crate::{api::Problem, app::App};
+use crate::{
+    api::{self, Problem},
+    app::App,
+    pages,
+    site::Site,
+};
 
 #[derive(rust_embed::Embed)]
 #[folder = "web"]
@@ -20,36 +25,47 @@ struct Build;
 
 pub fn router() -> Router<Arc<App>> {
     Router::new()
-        .route("/", get(async || page("./")))
-        .route("/r/{code}", get(async || page("../")))
+        .route("/", get(home))
+        .route("/r/{code}", get(invitation))
         .route("/game/{file}", get(file))
 }
 
+async fn home(site: Site) -> Result<Response, Problem> {
+    let about = "A one-button flying race. Send a link, and race your friends on the same course.";
+    page(&site, "Wingbeat", about)
+}
+
+/// The same for every code, so that the page tells nobody whether a room exists.
+async fn invitation(site: Site) -> Result<Response, Problem> {
+    let about = "Tap to join the race. It runs in your browser, with nothing to install.";
+    page(&site, "Come and race me in Wingbeat", about)
+}
+
 /// The page finds its files and its socket from `root`, so it also works under a proxy's sub-path.
-fn page(root: &str) -> Result<impl IntoResponse + use<>, Problem> {
+fn page(site: &Site, title: &str, about: &str) -> Result<Response, Problem> {
     let html = unpack(&packed("index.html")?.data);
-    let html = String::from_utf8_lossy(&html).replace("{{root}}", root);
+    let html = String::from_utf8_lossy(&html)
+        .replace("{{root}}", &site.root)
+        .replace("{{meta}}", &pages::meta(site, title, about).0);
     // The address holds the room's code.
     let headers = [
         (header::CACHE_CONTROL, "no-cache"),
         (header::REFERRER_POLICY, "no-referrer"),
     ];
-    Ok((headers, Html(html)))
+    Ok((headers, Html(html)).into_response())
 }
 
 /// Browsers ask again on every visit and are told "not modified", until a new release says otherwise.
 async fn file(Path(name): Path<String>, request: HeaderMap) -> Result<Response, Problem> {
     let file = packed(&name)?;
-    let etag = format!(r#"W/"{}""#, hex::encode(&file.metadata.sha256_hash()[..8]));
-    let asks = |name, word: &str| {
-        request
-            .get(name)
-            .and_then(|value| value.to_str().ok())
-            .is_some_and(|value| value.contains(word))
-    };
-    let response = if asks(header::IF_NONE_MATCH, &etag) {
+    let takes_gzip = request
+        .get(header::ACCEPT_ENCODING)
+        .and_then(|value| value.to_str().ok())
+        .is_some_and(|value| value.contains("gzip"));
+    let mut caching = HeaderMap::new();
+    let response = if api::is_fresh(&request, &mut caching, &file.metadata.sha256_hash()) {
         StatusCode::NOT_MODIFIED.into_response()
-    } else if asks(header::ACCEPT_ENCODING, "gzip") {
+    } else if takes_gzip {
         ([(header::CONTENT_ENCODING, "gzip")], file.data).into_response()
     } else {
         unpack(&file.data).into_response()
@@ -57,11 +73,9 @@ async fn file(Path(name): Path<String>, request: HeaderMap) -> Result<Response, 
     let kind = mime_guess::from_path(&name).first_or_text_plain();
     let headers = [
         (header::CONTENT_TYPE, kind.as_ref()),
-        (header::CACHE_CONTROL, "no-cache"),
         (header::VARY, "accept-encoding"),
-        (header::ETAG, &etag),
     ];
-    Ok((headers, response).into_response())
+    Ok((caching, headers, response).into_response())
 }
 
 fn packed(name: &str) -> Result<rust_embed::EmbeddedFile, Problem> {

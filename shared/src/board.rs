@@ -4,7 +4,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Mode, Outcome, PlayerId, Rules, RunId, rules::Goal, units::race_time};
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(
+    Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum BoardKind {
     #[default]
@@ -53,7 +56,10 @@ impl From<Mode> for BoardKind {
 }
 
 /// Days and ISO weeks are UTC.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(
+    Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Period {
     #[default]
@@ -75,6 +81,7 @@ impl Period {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Unit {
     /// A finish time: less is better.
@@ -112,20 +119,24 @@ impl Unit {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Player {
     pub id: PlayerId,
+    /// Any text that the player chose, and not unique. Escape it wherever you show it.
     pub name: String,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Entry {
     /// Equal scores share a rank: 1, 2, 2, 4.
     pub rank: u32,
     pub player: Player,
     pub score: u32,
-    /// On the rating board, the player's latest rated run, or none if that has been removed.
+    /// On the rating board, the player's latest rated run, or null if that has been removed.
     pub run_id: Option<RunId>,
     /// RFC 3339, in UTC.
+    #[cfg_attr(feature = "openapi", schema(format = DateTime))]
     pub achieved_at: String,
 }
 

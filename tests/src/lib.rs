@@ -1,5 +1,7 @@
 //! What the end-to-end tests and the load tools share.
 
+pub mod api_bench;
+pub mod fill;
 pub mod flyer;
 pub mod player;
 pub mod swarm;

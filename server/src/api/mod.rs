@@ -1,33 +1,64 @@
-//! The HTTP API under `/api/v1`.
+//! The HTTP API under `/api/v1`. The handlers' types and comments make its OpenAPI description.
 
-mod boards;
-mod players;
-mod problem;
-mod runs;
+pub mod boards;
+mod caching;
+pub mod cursor;
+mod events;
+pub mod openapi;
+pub mod params;
+pub mod players;
+pub mod problem;
+mod rooms;
+pub mod runs;
+mod spreadsheet;
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
 use axum::{
     Extension, Router,
     extract::{DefaultBodyLimit, Request, State},
     middleware::{self, Next},
     response::Response,
-    routing::{get, post},
 };
-use tower_http::cors::CorsLayer;
+use tower_http::{CompressionLevel, compression::CompressionLayer, cors::CorsLayer};
+use utoipa_axum::{router::OpenApiRouter, routes};
 
-pub use self::problem::Problem;
+pub use self::{caching::is_fresh, problem::Problem};
 use crate::{app::App, limits, listener::Peer};
 
+const PREFIX: &str = "/api/v1";
+
+fn routes() -> OpenApiRouter<Arc<App>> {
+    OpenApiRouter::new()
+        .routes(routes!(boards::list_boards))
+        .routes(routes!(boards::get_board))
+        .routes(routes!(players::search_players, players::sign_up))
+        .routes(routes!(players::get_player))
+        .routes(routes!(players::list_runs))
+        .routes(routes!(runs::get_run))
+        .routes(routes!(runs::get_replay))
+        .routes(routes!(runs::get_race))
+        .routes(routes!(rooms::list_rooms))
+        .routes(routes!(events::follow_events))
+        .routes(routes!(openapi::get_description))
+}
+
 pub fn router(app: Arc<App>) -> Router<Arc<App>> {
-    Router::new()
-        .route("/players", post(players::sign_up))
-        .route("/leaderboards/{board}", get(boards::board))
-        .route("/runs/{id}", get(runs::run))
-        .route("/runs/{id}/replay", get(runs::replay))
-        .layer(DefaultBodyLimit::max(limits::BODY_BYTES))
+    let unknown = "The API has no such address. /api/v1/docs lists those that it has.";
+    let routes = Router::from(routes())
+        .fallback(async move || Problem::not_found(unknown))
+        .method_not_allowed_fallback(async || Problem::wrong_method())
+        .layer(DefaultBodyLimit::max(limits::BODY_BYTES));
+    let any_origin = CorsLayer::permissive().max_age(Duration::from_secs(24 * 60 * 60));
+    Router::new().nest(PREFIX, served(routes, app).layer(any_origin))
+}
+
+/// What the API and the pages have alike: limits, ETags and compression.
+pub fn served(routes: Router<Arc<App>>, app: Arc<App>) -> Router<Arc<App>> {
+    routes
+        .layer(middleware::from_fn(caching::tag))
         .layer(middleware::from_fn_with_state(app, within_limits))
-        .layer(CorsLayer::permissive())
+        .layer(CompressionLayer::new().quality(CompressionLevel::Fastest))
 }
 
 async fn within_limits(

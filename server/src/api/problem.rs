@@ -2,25 +2,54 @@
 
 use axum::{
     Json,
-    extract::rejection::{BytesRejection, PathRejection, QueryRejection},
+    body::to_bytes,
+    extract::rejection::BytesRejection,
     http::{HeaderValue, StatusCode, header},
     response::{IntoResponse, Response},
 };
-use serde_json::json;
+use serde::Serialize;
+use utoipa::ToSchema;
 use wingbeat_shared::wire::Refusal;
 
 use crate::limits;
 
-#[derive(Debug)]
+pub const MEDIA_TYPE: &str = "application/problem+json";
+
+#[derive(Debug, Clone)]
 pub struct Problem {
-    status: StatusCode,
-    detail: String,
+    pub status: StatusCode,
+    pub detail: String,
+    parameter: Option<String>,
+}
+
+/// An error, as in RFC 9457.
+#[derive(Serialize, ToSchema)]
+#[schema(as = Problem)]
+pub struct Document<'a> {
+    /// Always `about:blank`: the status says what kind of error it is.
+    r#type: &'a str,
+    title: &'a str,
+    status: u16,
+    /// What is wrong, and what would be accepted.
+    detail: &'a str,
+    /// The parameter at fault, if there is one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    parameter: Option<&'a str>,
 }
 
 impl Problem {
-    fn new(status: StatusCode, detail: impl ToString) -> Self {
-        let detail = detail.to_string();
-        Self { status, detail }
+    pub fn new(status: StatusCode, detail: impl ToString) -> Self {
+        Self {
+            status,
+            detail: detail.to_string(),
+            parameter: None,
+        }
+    }
+
+    /// Names the parameter that is at fault.
+    pub fn about(mut self, parameter: impl Into<String>) -> Self {
+        self.parameter = Some(parameter.into());
+        self
     }
 
     pub fn bad_request(detail: impl ToString) -> Self {
@@ -46,13 +75,14 @@ impl Problem {
 
 impl IntoResponse for Problem {
     fn into_response(self) -> Response {
-        let document = json!({
-            "type": "about:blank",
-            "title": self.status.canonical_reason(),
-            "status": self.status.as_u16(),
-            "detail": self.detail,
-        });
-        let kind = [(header::CONTENT_TYPE, "application/problem+json")];
+        let document = Document {
+            r#type: "about:blank",
+            title: self.status.canonical_reason().unwrap_or_default(),
+            status: self.status.as_u16(),
+            detail: &self.detail,
+            parameter: self.parameter.as_deref(),
+        };
+        let kind = [(header::CONTENT_TYPE, MEDIA_TYPE)];
         let mut response = (self.status, kind, Json(document)).into_response();
         if matches!(
             self.status,
@@ -63,6 +93,8 @@ impl IntoResponse for Problem {
                 .headers_mut()
                 .insert(header::RETRY_AFTER, HeaderValue::from(1));
         }
+        // So that it can be shown to a person as a page instead.
+        response.extensions_mut().insert(self);
         response
     }
 }
@@ -95,14 +127,13 @@ impl From<BytesRejection> for Problem {
     }
 }
 
-impl From<PathRejection> for Problem {
-    fn from(rejection: PathRejection) -> Self {
-        Self::new(rejection.status(), rejection.body_text())
+/// Turns the framework's own errors, which are plain text, into problem documents.
+pub async fn from_framework(response: Response) -> Response {
+    let status = response.status();
+    let is_error = status.is_client_error() || status.is_server_error();
+    if !is_error || response.extensions().get::<Problem>().is_some() {
+        return response;
     }
-}
-
-impl From<QueryRejection> for Problem {
-    fn from(rejection: QueryRejection) -> Self {
-        Self::new(rejection.status(), rejection.body_text())
-    }
+    let text = to_bytes(response.into_body(), limits::BODY_BYTES).await;
+    Problem::new(status, String::from_utf8_lossy(&text.unwrap_or_default())).into_response()
 }

@@ -1,83 +1,68 @@
-//! Runs and their replay files.
+//! Runs, their replay files and their races.
 
 use std::sync::Arc;
 
-use axum::{
-    Json,
-    extract::{Path, State, rejection::PathRejection},
-    http::header,
-    response::IntoResponse,
+use axum::{Json, extract::State, http::header, response::IntoResponse};
+use wingbeat_shared::{RaceId, RunId};
+
+use super::{
+    Problem,
+    params::{Id, Nothing, Params},
 };
-use serde::Serialize;
-use wingbeat_shared::{
-    Outcome, RaceId, RunId, Seed,
-    board::{Player, Unit},
+use crate::{
+    app::App,
+    model::{Race, Run},
 };
 
-use super::Problem;
-use crate::{app::App, store::StoredRun};
-
-#[derive(Serialize)]
-pub struct Run {
-    id: RunId,
-    race_id: RaceId,
-    player: Player,
-    mode: String,
-    rules_version: u32,
-    seed: Seed,
-    unit: Unit,
-    /// None for a sprint that missed the finish.
-    score: Option<u32>,
-    place: u32,
-    birds: u32,
-    #[serde(flatten)]
-    outcome: Outcome,
-    achieved_at: String,
+pub fn no_such_run() -> Problem {
+    Problem::not_found("There is no run with that id.").about("id")
 }
 
-pub async fn run(
+/// Read a run
+#[utoipa::path(get, path = "/runs/{id}", tag = "Runs and races",
+    params(("id" = inline(RunId), Path, description = "The run's id.")),
+    responses((status = OK, description = "The run.", body = Run)))]
+pub async fn get_run(
     State(app): State<Arc<App>>,
-    id: Result<Path<String>, PathRejection>,
+    Id(id): Id<RunId>,
+    _: Params<Nothing>,
 ) -> Result<Json<Run>, Problem> {
-    let run = find(&app, &id?).await?;
-    let unit = Unit::of(&run.replay.rules);
-    Ok(Json(Run {
-        id: run.id,
-        race_id: run.race,
-        player: run.player,
-        mode: run.mode,
-        rules_version: run.rules_version,
-        seed: run.replay.seed,
-        unit,
-        score: unit.score(&run.replay.result),
-        place: run.place,
-        birds: run.birds,
-        outcome: run.replay.result,
-        achieved_at: run.achieved_at,
-    }))
+    app.store.run(id).await?.map(Json).ok_or_else(no_such_run)
 }
 
-pub async fn replay(
+/// Download a run's replay
+///
+/// The file holds the rules, the seed and every flap. `wingbeat-server verify FILE` flies it again
+/// and checks the result, with no server or database.
+#[utoipa::path(get, path = "/runs/{id}/replay", tag = "Runs and races",
+    params(("id" = inline(RunId), Path, description = "The run's id.")),
+    responses((status = OK, description = "The replay file.",
+        content_type = "application/octet-stream")))]
+pub async fn get_replay(
     State(app): State<Arc<App>>,
-    id: Result<Path<String>, PathRejection>,
+    Id(id): Id<RunId>,
+    _: Params<Nothing>,
 ) -> Result<impl IntoResponse, Problem> {
-    let run = find(&app, &id?).await?;
+    let (_, replay) = app.store.replay(id).await?.ok_or_else(no_such_run)?;
     let headers = [
         (header::CONTENT_TYPE, "application/octet-stream".to_owned()),
         (
             header::CONTENT_DISPOSITION,
-            format!(r#"attachment; filename="{}.wbr""#, run.id),
+            format!(r#"attachment; filename="{id}.wbr""#),
         ),
     ];
-    Ok((headers, run.replay.encode()))
+    Ok((headers, replay.encode()))
 }
 
-async fn find(app: &App, id: &str) -> Result<StoredRun, Problem> {
-    let id = id
-        .parse()
-        .map_err(|why| Problem::not_found(format!("There is no such run: {why}.")))?;
-    app.store
-        .run(id)
-        .await?
-        .ok_or_else(|| Problem::not_found("There is no run with that id."))
+/// Read a race's standings
+#[utoipa::path(get, path = "/races/{id}", tag = "Runs and races",
+    params(("id" = inline(RaceId), Path, description = "The race's id.")),
+    responses((status = OK, description = "The race.", body = Race)))]
+pub async fn get_race(
+    State(app): State<Arc<App>>,
+    Id(id): Id<RaceId>,
+    _: Params<Nothing>,
+) -> Result<Json<Race>, Problem> {
+    let race = app.store.race(id).await?.map(Json);
+    race.ok_or_else(|| Problem::not_found("There is no race with that id.").about("id"))
 }

@@ -1,5 +1,6 @@
 //! All open rooms, by code.
 
+mod listing;
 mod live_room;
 
 use std::{collections::HashMap, sync::Arc, time::Duration};

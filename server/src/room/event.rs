@@ -46,6 +46,7 @@ pub struct RaceRecord {
     /// Bots and birds that never flapped count here, but have no run.
     pub birds: u32,
     pub runs: Vec<RunRecord>,
+    pub bots: Vec<crate::model::Standing>,
 }
 
 #[derive(Debug, Clone)]

@@ -4,6 +4,7 @@
 mod commands;
 mod event;
 mod members;
+mod public;
 mod racing;
 mod series;
 mod starting;

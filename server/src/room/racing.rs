@@ -175,6 +175,7 @@ impl Room {
             course: racing.race.course().clone(),
             birds: racing.roster.len() as u32,
             runs: runs.collect(),
+            bots: super::public::bots(racing.mode, &racing.roster, &standings),
         };
         let number = racing.number;
         for run in &record.runs {

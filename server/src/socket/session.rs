@@ -11,7 +11,7 @@ use std::{
 use url::Url;
 use wingbeat_shared::{
     RoomCode, Token,
-    board::{BoardKind, Player},
+    board::{Board, BoardKind, Period, Player},
     wire::{
         ClientMessage, Hello, PROTOCOL_VERSION, Refusal, Refused, SeatRequest, ServerMessage,
         Settings,
@@ -25,10 +25,12 @@ use crate::{
     listener::Peer,
     name::{BadName, Name},
     room::{Event, Link},
+    scope::Scope,
+    store::Start,
 };
 
 /// The game's leaderboard screen shows this many entries.
-const BOARD_ENTRIES: u32 = 100;
+const BOARD_ENTRIES: usize = 100;
 
 static LINKS: AtomicU64 = AtomicU64::new(0);
 
@@ -93,7 +95,7 @@ impl Session {
             ClientMessage::Room(command) => self.tell_room(Event::Command(link, command)),
             ClientMessage::Create => self.offer_room(false),
             ClientMessage::Quick => self.offer_room(true),
-            ClientMessage::Board(mode, _) => Box::pin(self.board(mode)).await,
+            ClientMessage::Board(board, period) => Box::pin(self.board(board, period)).await,
             ClientMessage::Rename(name) => Box::pin(self.rename(&name)).await,
             ClientMessage::DeletePlayer => Box::pin(self.delete()).await,
         };
@@ -159,15 +161,22 @@ impl Session {
         Ok(())
     }
 
-    async fn board(&self, mode: BoardKind) -> Result<(), Refused> {
-        self.app.limits.requests.spend(self.peer.address)?;
-        let board = self
-            .app
-            .store
-            .board(mode, BOARD_ENTRIES)
-            .await
-            .map_err(unavailable)?;
-        self.outbox.send(ServerMessage::Board(board));
+    async fn board(&self, board: BoardKind, period: Period) -> Result<(), Refused> {
+        let App { limits, store, .. } = &*self.app;
+        limits.requests.spend(self.peer.address)?;
+        let scope = Scope::current(board, period);
+        let top = store.page(scope, Start::TOP, BOARD_ENTRIES, None);
+        let own = store.entry(scope, self.player.id);
+        let (top, own) = tokio::try_join!(top, own).map_err(unavailable)?;
+        let top = top.unwrap_or_default();
+        self.outbox.send(ServerMessage::Board(Board {
+            board,
+            period: scope.period(),
+            unit: board.unit(),
+            total: top.total,
+            entries: top.entries,
+            own,
+        }));
         Ok(())
     }
 

@@ -1,83 +1,246 @@
-//! Boards: each player's best run in each mode, in order.
+//! Reading boards. Entries and their ranks come from one statement, and so from one moment.
 
-use sqlx::Transaction;
+use jiff::civil::Date;
+use sqlx::{FromRow, QueryBuilder};
 use wingbeat_shared::{
-    Mode, RunId,
-    board::{Board, BoardKind, Entry, Period, Unit},
+    PlayerId, RunId,
+    board::{BoardKind, Entry},
 };
 
-use super::{Engine, Store, players, timestamp};
-use crate::room::RunRecord;
+use super::{
+    Cut, Engine, Page, Start, Store, entries::score, fetch_in, paging, players, timestamp,
+};
+use crate::{
+    model::{Place, Places},
+    scope::Scope,
+};
 
-impl Store {
-    /// The first `limit` entries.
-    pub async fn board(&self, mode: BoardKind, limit: u32) -> sqlx::Result<Board> {
-        // One snapshot for the entries and their count.
-        let mut snapshot = self.readers.begin().await?;
-        let rows: Vec<(i64, String, i64, i64, i64)> = sqlx::query_as(
-            "SELECT player_id, name, sort_key, run_id, achieved_at
-             FROM bests JOIN players ON players.id = player_id
-             WHERE board = $1 ORDER BY sort_key, achieved_at, player_id LIMIT $2",
+/// SQL for the sum of some of the tallies of the board `at.board`.
+macro_rules! tallied {
+    ($which:literal) => {
+        concat!(
+            "(SELECT CAST(COALESCE(SUM(players), 0) AS BIGINT) FROM tallies
+              WHERE tallies.board = at.board AND ",
+            $which,
+            ")"
         )
-        .bind(mode.name())
-        .bind(i64::from(limit))
-        .fetch_all(&mut *snapshot)
-        .await?;
-        let total: i64 = sqlx::query_scalar("SELECT COUNT(*) FROM bests WHERE board = $1")
-            .bind(mode.name())
-            .fetch_one(&mut *snapshot)
-            .await?;
+    };
+}
 
-        let mut entries: Vec<Entry> = Vec::new();
-        for (place, (player, name, sort_key, run, achieved_at)) in (1..).zip(rows) {
-            let score = sort_key.unsigned_abs() as u32;
-            let tied = entries.last().filter(|above| above.score == score);
-            entries.push(Entry {
-                rank: tied.map_or(place, |above| above.rank),
-                player: players::player(player, name),
-                score,
-                run_id: Some(RunId(run.cast_unsigned())),
-                achieved_at: timestamp(achieved_at)?,
-            });
-        }
-        let unit = mode.unit();
-        Ok(Board {
-            board: mode,
-            period: Period::All,
-            own: None,
-            unit,
-            total: total as u32,
-            entries,
+/// SQL for the rank of `at.sort_key` on `at.board`, and for that board's size.
+macro_rules! rank_and_total {
+    () => {
+        concat!(
+            tallied!("shift = 12 AND bucket < at.sort_key >> 12"),
+            " + ",
+            tallied!(
+                "shift = 6 AND bucket >= at.sort_key >> 12 << 6 AND bucket < at.sort_key >> 6"
+            ),
+            " + ",
+            tallied!("shift = 0 AND bucket >= at.sort_key >> 6 << 6 AND bucket < at.sort_key"),
+            " + 1 AS rank, ",
+            tallied!("shift = 12"),
+            " AS total"
+        )
+    };
+}
+
+const RANKED: &str = concat!(
+    "SELECT at.board, at.sort_key, at.achieved_at, at.player_id, at.run_id, name, ",
+    rank_and_total!(),
+    " FROM entries AS at JOIN players ON players.id = at.player_id WHERE "
+);
+
+/// The entries on both sides of a cut, which is a player's ($2) or else given ($3 to $5). Only the
+/// cut is ranked, since the size of each tie then gives the other ranks.
+const NEAR: &str = concat!(
+    "WITH cut AS MATERIALIZED (
+         SELECT at.*, ",
+    rank_and_total!(),
+    " FROM (
+             SELECT board, sort_key, achieved_at, player_id FROM entries
+             WHERE board = $1 AND player_id = $2
+             UNION ALL SELECT $1, $3, $4, $5 WHERE $2 IS NULL
+         ) AS at
+     )
+     SELECT near.sort_key, near.achieved_at, near.player_id, near.run_id, name,
+            tallies.players AS tie, cut.sort_key AS cut_key, cut.rank, cut.total
+     FROM (
+         SELECT * FROM (
+             SELECT sort_key, achieved_at, player_id, run_id FROM entries
+             WHERE board = $1 AND (sort_key, achieved_at, player_id)
+                                < (SELECT sort_key, achieved_at, player_id FROM cut)
+             ORDER BY sort_key DESC, achieved_at DESC, player_id DESC LIMIT $6
+         ) AS above
+         UNION ALL SELECT * FROM (
+             SELECT sort_key, achieved_at, player_id, run_id FROM entries
+             WHERE board = $1 AND (sort_key, achieved_at, player_id)
+                               >= (SELECT sort_key, achieved_at, player_id FROM cut)
+             ORDER BY sort_key, achieved_at, player_id LIMIT $7
+         ) AS below
+     ) AS near
+     CROSS JOIN cut CROSS JOIN players CROSS JOIN tallies
+     WHERE players.id = near.player_id
+       AND tallies.board = $1 AND shift = 0 AND bucket = near.sort_key"
+);
+
+#[derive(FromRow)]
+pub(super) struct Ranked {
+    sort_key: i64,
+    achieved_at: i64,
+    pub player_id: i64,
+    pub run_id: Option<i64>,
+    name: String,
+    pub rank: i64,
+    total: i64,
+}
+
+/// Its rank is at first that of the cut.
+#[derive(FromRow)]
+struct Near {
+    #[sqlx(flatten)]
+    row: Ranked,
+    tie: i64,
+    cut_key: i64,
+}
+
+#[derive(FromRow)]
+struct OnBoard {
+    board: String,
+    #[sqlx(flatten)]
+    row: Ranked,
+}
+
+impl Ranked {
+    fn cut(&self) -> Cut {
+        Cut(self.sort_key, self.achieved_at, self.player_id)
+    }
+
+    fn run(&self) -> Option<RunId> {
+        self.run_id.map(|id| RunId(id.cast_unsigned()))
+    }
+
+    fn entry(self) -> sqlx::Result<Entry> {
+        Ok(Entry {
+            rank: self.rank as u32,
+            score: score(self.sort_key),
+            run_id: self.run(),
+            achieved_at: timestamp(self.achieved_at)?.to_string(),
+            player: players::player(self.player_id, self.name),
         })
     }
 }
 
-/// Puts a run on its mode's board unless its player has one as good. True if it stands there.
-pub(super) async fn offer(
-    transaction: &mut Transaction<'_, Engine>,
-    mode: Mode,
-    run: &RunRecord,
-    achieved_at: i64,
-) -> sqlx::Result<bool> {
-    let unit = Unit::of(&mode.rules());
-    let sort_key = match (unit, unit.score(&run.outcome)) {
-        (_, None) => return Ok(false),
-        (Unit::Ms, Some(ms)) => i64::from(ms),
-        (_, Some(gates)) => -i64::from(gates),
-    };
-    let done = sqlx::query(
-        "INSERT INTO bests (player_id, board, sort_key, achieved_at, run_id)
-         VALUES ($1, $2, $3, $4, $5)
-         ON CONFLICT (player_id, board) DO UPDATE
-         SET sort_key = excluded.sort_key, achieved_at = excluded.achieved_at, run_id = excluded.run_id
-         WHERE excluded.sort_key < bests.sort_key OR excluded.run_id = bests.run_id",
-    )
-    .bind(run.player.0.cast_signed())
-    .bind(mode.name())
-    .bind(sort_key)
-    .bind(achieved_at)
-    .bind(run.id.0.cast_signed())
-    .execute(&mut **transaction)
-    .await?;
-    Ok(done.rows_affected() > 0)
+impl Store {
+    /// Of everyone, or only of `friends` with the ranks that they have among everyone. None if it
+    /// is to be around a player who is not there.
+    pub async fn page(
+        &self,
+        scope: Scope,
+        start: Start,
+        limit: usize,
+        friends: Option<&[PlayerId]>,
+    ) -> sqlx::Result<Option<Page>> {
+        let rows = match friends {
+            Some(friends) => ranked(&self.readers, scope, friends).await?,
+            None => self.near(scope, start, limit).await?,
+        };
+        let total = match rows.first() {
+            Some(row) => row.total as u32,
+            None => self.total(scope).await?,
+        };
+        let rows = rows.into_iter().map(|row| Ok((row.cut(), row.entry()?)));
+        let rows = rows.collect::<sqlx::Result<_>>()?;
+        Ok(paging::cut_out(rows, total, start, limit))
+    }
+
+    pub async fn entry(&self, scope: Scope, player: PlayerId) -> sqlx::Result<Option<Entry>> {
+        let mut rows = ranked(&self.readers, scope, &[player]).await?;
+        rows.pop().map(Ranked::entry).transpose()
+    }
+
+    pub async fn total(&self, scope: Scope) -> sqlx::Result<u32> {
+        let sql = concat!(
+            "SELECT ",
+            tallied!("shift = 12"),
+            " FROM (SELECT $1 AS board) AS at"
+        );
+        let query = sqlx::query_scalar::<_, i64>(sql).bind(scope.key());
+        Ok(query.fetch_one(&self.readers).await? as u32)
+    }
+
+    pub(super) async fn places_of(&self, player: PlayerId, today: Date) -> sqlx::Result<Places> {
+        let scopes: Vec<_> = (BoardKind::ALL.into_iter())
+            .flat_map(|board| Scope::all_on(board, today))
+            .collect();
+        let mut query = QueryBuilder::new(RANKED);
+        query.push("at.player_id = ");
+        query.push_bind(player.0.cast_signed());
+        query.push(" AND at.board");
+        let keys = scopes.iter().map(|scope| scope.key()).collect();
+        let rows: Vec<OnBoard> = fetch_in(&self.readers, query, keys).await?;
+
+        let mut places = Places::new();
+        for scope in scopes {
+            let key = scope.key();
+            let Some(OnBoard { row, .. }) = rows.iter().find(|it| it.board == key) else {
+                continue;
+            };
+            let place = Place {
+                rank: row.rank as u32,
+                total: row.total as u32,
+                score: score(row.sort_key),
+                unit: scope.board().unit(),
+                run_id: row.run(),
+                achieved_at: timestamp(row.achieved_at)?,
+            };
+            let periods = places.entry(scope.board()).or_default();
+            periods.insert(scope.period(), place);
+        }
+        Ok(places)
+    }
+
+    async fn near(&self, scope: Scope, start: Start, limit: usize) -> sqlx::Result<Vec<Ranked>> {
+        let (player, cut) = match start {
+            Start::Around(player) => (Some(player.0.cast_signed()), Cut(0, 0, 0)),
+            Start::Above(cut) | Start::Below(cut) => (None, cut),
+        };
+        let (above, below) = start.reach(limit);
+        let mut rows: Vec<Near> = sqlx::query_as(NEAR)
+            .bind(scope.key())
+            .bind(player)
+            .bind(cut.0)
+            .bind(cut.1)
+            .bind(cut.2)
+            .bind(above as i64)
+            .bind(below as i64)
+            .fetch_all(&self.readers)
+            .await?;
+        rows.sort_unstable_by_key(|near| near.row.cut());
+
+        let tied = |a: &Near, b: &Near| a.row.sort_key == b.row.sort_key;
+        let ties = rows.chunk_by(tied).map(|tie| &tie[0]);
+        let better_ties = ties.filter(|tie| tie.row.sort_key < tie.cut_key);
+        let mut from_cut = -better_ties.map(|tie| tie.tie).sum::<i64>();
+        for tie in rows.chunk_by_mut(tied) {
+            tie.iter_mut().for_each(|near| near.row.rank += from_cut);
+            from_cut += tie[0].tie;
+        }
+        Ok(rows.into_iter().map(|near| near.row).collect())
+    }
+}
+
+/// The entries that these players have on a board, in order.
+pub(super) async fn ranked<'c>(
+    db: impl sqlx::Executor<'c, Database = Engine>,
+    scope: Scope,
+    players: &[PlayerId],
+) -> sqlx::Result<Vec<Ranked>> {
+    let mut query = QueryBuilder::new(RANKED);
+    query.push("at.board = ").push_bind(scope.key());
+    query.push(" AND at.player_id");
+    let ids = players.iter().map(|id| id.0.cast_signed()).collect();
+    let mut rows: Vec<Ranked> = fetch_in(db, query, ids).await?;
+    rows.sort_unstable_by_key(Ranked::cut);
+    Ok(rows)
 }

@@ -1,32 +1,37 @@
-//! Races and their runs.
+//! Reading runs, their replays and their races.
 
-use jiff::Timestamp;
-use sqlx::{FromRow, Transaction};
+use std::collections::{HashMap, hash_map::Entry};
+
+use serde::{Deserialize, Serialize};
+use sqlx::{FromRow, QueryBuilder};
 use wingbeat_shared::{
-    Mode, Outcome, PlayerId, RaceId, RunId, Seed, Tick,
-    board::Player,
-    replay::Replay,
-    wire::{SaveState, codec},
+    Mode, Outcome, PlayerId, RaceId, RunId, Seed, Tick, board::Unit, replay::Replay, wire::codec,
 };
 
-use super::{Engine, Store, boards, corrupt, players, timestamp};
-use crate::room::{RaceRecord, RunRecord};
+use super::{Store, corrupt, cut_to, fetch_in, players, timestamp};
+use crate::model::{Race, Run, RunResult, Setting, Standing};
 
-pub struct StoredRun {
-    pub id: RunId,
-    pub race: RaceId,
-    pub player: Player,
-    pub mode: String,
-    pub rules_version: u32,
-    pub place: u32,
-    pub birds: u32,
-    /// RFC 3339, in UTC.
-    pub achieved_at: String,
-    pub replay: Replay,
+/// SQL for [`RunRow`]s, with further columns and a condition.
+macro_rules! runs {
+    ($columns:literal, $rest:literal) => {
+        concat!(
+            "SELECT runs.id, race_id, player_id, name, mode, rules_version, rules, seed, birds,
+                    achieved_at, place, rating, rating_change, finish_ms, distance,
+                    runs.ticks, runs.gates, runs.flaps, runs.crashes",
+            $columns,
+            " FROM runs JOIN races ON races.id = race_id JOIN players ON players.id = player_id ",
+            $rest
+        )
+    };
 }
+
+/// The time and id of the last run on a page of history.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub struct RunMark(i64, i64);
 
 #[derive(FromRow)]
 struct RunRow {
+    id: i64,
     race_id: i64,
     player_id: i64,
     name: String,
@@ -35,133 +40,144 @@ struct RunRow {
     rules: Vec<u8>,
     seed: i64,
     birds: i64,
-    ended_at: i64,
+    achieved_at: i64,
     place: i64,
+    rating: Option<i64>,
+    rating_change: Option<i64>,
     ticks: i64,
     finish_ms: Option<i64>,
     gates: i64,
     distance: i64,
     flaps: i64,
     crashes: i64,
-    inputs: Vec<u8>,
+}
+
+#[derive(FromRow)]
+struct WithBytes {
+    #[sqlx(flatten)]
+    row: RunRow,
+    bytes: Vec<u8>,
+}
+
+impl RunRow {
+    fn run(self) -> sqlx::Result<Run> {
+        let unit = Unit::of(&codec::decode(&self.rules).map_err(corrupt)?);
+        let outcome = Outcome {
+            ticks: Tick(self.ticks as u32),
+            finish_ms: self.finish_ms.map(|ms| ms as u32),
+            gates: self.gates as u32,
+            distance: self.distance as u32,
+            flaps: self.flaps as u32,
+            crashes: self.crashes as u32,
+        };
+        Ok(Run {
+            id: RunId(self.id.cast_unsigned()),
+            race_id: RaceId(self.race_id.cast_unsigned()),
+            player: players::player(self.player_id, self.name),
+            setting: Setting {
+                mode: self.mode.parse().map_err(corrupt)?,
+                rules_version: self.rules_version as u32,
+                seed: Seed(self.seed.cast_unsigned()),
+                unit,
+                birds: self.birds as u32,
+            },
+            result: RunResult {
+                place: self.place as u32,
+                score: unit.score(&outcome),
+                rating: self.rating.map(|points| points as u32),
+                rating_change: self.rating_change.map(|points| points as i32),
+                outcome,
+            },
+            achieved_at: timestamp(self.achieved_at)?,
+        })
+    }
 }
 
 impl Store {
-    /// Saves races, each with the time at which it ended, all or none. Saving one again changes
-    /// nothing, so a commit whose fate is unknown can be repeated.
-    pub async fn save_races(
+    pub async fn run(&self, id: RunId) -> sqlx::Result<Option<Run>> {
+        let row: Option<RunRow> = sqlx::query_as(runs!("", "WHERE runs.id = $1"))
+            .bind(id.0.cast_signed())
+            .fetch_optional(&self.readers)
+            .await?;
+        row.map(RunRow::run).transpose()
+    }
+
+    pub async fn replay(&self, id: RunId) -> sqlx::Result<Option<(Run, Replay)>> {
+        let found = sqlx::query_as(runs!(", inputs AS bytes", "WHERE runs.id = $1"))
+            .bind(id.0.cast_signed())
+            .fetch_optional(&self.readers)
+            .await?;
+        let Some(WithBytes { row, bytes }) = found else {
+            return Ok(None);
+        };
+        let rules = codec::decode(&row.rules).map_err(corrupt)?;
+        let run = row.run()?;
+        let replay = Replay {
+            rules,
+            seed: run.setting.seed,
+            inputs: codec::decode(&bytes).map_err(corrupt)?,
+            result: run.result.outcome,
+        };
+        Ok(Some((run, replay)))
+    }
+
+    /// A player's runs, the latest first, and where to go on if there are more.
+    pub async fn history(
         &self,
-        races: &[(RaceRecord, Timestamp)],
-    ) -> sqlx::Result<Vec<Vec<(PlayerId, SaveState)>>> {
-        let mut transaction = self.begin_write().await?;
-        let mut saved = Vec::new();
-        for (race, ended) in races {
-            saved.push(save_race(&mut transaction, race, ended.as_millisecond()).await?);
-        }
-        transaction.commit().await?;
-        Ok(saved)
-    }
-
-    pub async fn run(&self, id: RunId) -> sqlx::Result<Option<StoredRun>> {
-        let row: Option<RunRow> = sqlx::query_as(
-            "SELECT race_id, player_id, name, mode, rules_version, rules, seed, birds, ended_at,
-                    place, ticks, finish_ms, gates, distance, flaps, crashes, inputs
-             FROM runs
-             JOIN races ON races.id = race_id
-             JOIN players ON players.id = player_id
-             WHERE runs.id = $1",
-        )
-        .bind(id.0.cast_signed())
-        .fetch_optional(&self.readers)
+        player: PlayerId,
+        mode: Option<Mode>,
+        after: Option<RunMark>,
+        limit: usize,
+    ) -> sqlx::Result<(Vec<Run>, Option<RunMark>)> {
+        let RunMark(time, id) = after.unwrap_or(RunMark(i64::MAX, 0));
+        let mut rows: Vec<RunRow> = sqlx::query_as(runs!(
+            "",
+            "WHERE player_id = $1 AND (achieved_at, runs.id) < ($2, $3) AND mode = COALESCE($4, mode)
+             ORDER BY achieved_at DESC, runs.id DESC LIMIT $5"
+        ))
+        .bind(player.0.cast_signed())
+        .bind(time)
+        .bind(id)
+        .bind(mode.map(Mode::name))
+        .bind(limit as i64 + 1)
+        .fetch_all(&self.readers)
         .await?;
-        let Some(row) = row else { return Ok(None) };
-        Ok(Some(StoredRun {
-            id,
-            race: RaceId(row.race_id.cast_unsigned()),
-            player: players::player(row.player_id, row.name),
-            mode: row.mode,
-            rules_version: row.rules_version as u32,
-            place: row.place as u32,
-            birds: row.birds as u32,
-            achieved_at: timestamp(row.ended_at)?,
-            replay: Replay {
-                rules: codec::decode(&row.rules).map_err(corrupt)?,
-                seed: Seed(row.seed.cast_unsigned()),
-                inputs: codec::decode(&row.inputs).map_err(corrupt)?,
-                result: Outcome {
-                    ticks: Tick(row.ticks as u32),
-                    finish_ms: row.finish_ms.map(|ms| ms as u32),
-                    gates: row.gates as u32,
-                    distance: row.distance as u32,
-                    flaps: row.flaps as u32,
-                    crashes: row.crashes as u32,
-                },
-            },
-        }))
+        let next = cut_to(&mut rows, limit).map(|last| RunMark(last.achieved_at, last.id));
+        let runs = rows.into_iter().map(RunRow::run);
+        Ok((runs.collect::<sqlx::Result<_>>()?, next))
     }
-}
 
-async fn save_race(
-    transaction: &mut Transaction<'_, Engine>,
-    race: &RaceRecord,
-    ended_at: i64,
-) -> sqlx::Result<Vec<(PlayerId, SaveState)>> {
-    sqlx::query(
-        "INSERT INTO races (id, mode, rules_version, rules, seed, birds, ended_at)
-         VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT (id) DO NOTHING",
-    )
-    .bind(race.id.0.cast_signed())
-    .bind(race.mode.name())
-    .bind(i64::from(Mode::RULES_VERSION))
-    .bind(codec::encode(&race.course.rules))
-    .bind(race.course.seed.0.cast_signed())
-    .bind(i64::from(race.birds))
-    .bind(ended_at)
-    .execute(&mut **transaction)
-    .await?;
+    /// A race whose runs have all been removed is gone too.
+    pub async fn race(&self, id: RaceId) -> sqlx::Result<Option<Race>> {
+        Ok(self.races(&[id]).await?.remove(&id))
+    }
 
-    let mut saved = Vec::new();
-    for run in &race.runs {
-        if save_run(transaction, race.id, run).await? {
-            let personal_best = boards::offer(transaction, race.mode, run, ended_at).await?;
-            saved.push((
-                run.player,
-                SaveState::Saved {
-                    run: run.id,
-                    personal_best,
-                    rank: None,
-                },
-            ));
+    pub(super) async fn races(&self, ids: &[RaceId]) -> sqlx::Result<HashMap<RaceId, Race>> {
+        let query = QueryBuilder::new(runs!(", bots AS bytes", "WHERE race_id"));
+        let ids = ids.iter().map(|id| id.0.cast_signed()).collect();
+        let rows: Vec<WithBytes> = fetch_in(&self.readers, query, ids).await?;
+        let mut races = HashMap::new();
+        for WithBytes { row, bytes: bots } in rows {
+            let run = row.run()?;
+            let race = match races.entry(run.race_id) {
+                Entry::Occupied(known) => known.into_mut(),
+                Entry::Vacant(new) => new.insert(Race {
+                    id: run.race_id,
+                    setting: run.setting,
+                    ended_at: run.achieved_at,
+                    standings: codec::decode(&bots).map_err(corrupt)?,
+                }),
+            };
+            race.standings.push(Standing {
+                player: run.player,
+                bot: None,
+                run_id: Some(run.id),
+                result: run.result,
+            });
         }
+        for race in races.values_mut() {
+            (race.standings).sort_by_key(|it| (it.result.place, it.player.id));
+        }
+        Ok(races)
     }
-    Ok(saved)
-}
-
-/// False if the player has been deleted since the race.
-async fn save_run(
-    transaction: &mut Transaction<'_, Engine>,
-    race: RaceId,
-    run: &RunRecord,
-) -> sqlx::Result<bool> {
-    let outcome = &run.outcome;
-    let done = sqlx::query(
-        "INSERT INTO runs (id, race_id, player_id, place, ticks, finish_ms, gates, distance, flaps,
-                           crashes, inputs)
-         SELECT $1, $2, id, $4, $5, $6, $7, $8, $9, $10, $11 FROM players WHERE id = $3
-         ON CONFLICT (id) DO UPDATE SET place = excluded.place",
-    )
-    .bind(run.id.0.cast_signed())
-    .bind(race.0.cast_signed())
-    .bind(run.player.0.cast_signed())
-    .bind(i64::from(run.place))
-    .bind(i64::from(outcome.ticks.0))
-    .bind(outcome.finish_ms.map(i64::from))
-    .bind(i64::from(outcome.gates))
-    .bind(i64::from(outcome.distance))
-    .bind(i64::from(outcome.flaps))
-    .bind(i64::from(outcome.crashes))
-    .bind(codec::encode(&run.inputs))
-    .execute(&mut **transaction)
-    .await?;
-    Ok(done.rows_affected() > 0)
 }

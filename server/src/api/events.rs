@@ -1,0 +1,123 @@
+//! The feed, as server-sent events.
+
+use std::{sync::Arc, time::Duration};
+
+use axum::{
+    Extension,
+    extract::State,
+    http::{HeaderMap, StatusCode},
+    response::{
+        IntoResponse,
+        sse::{self, KeepAlive, Sse},
+    },
+};
+use futures_util::{StreamExt, stream};
+use serde::Deserialize;
+use utoipa::{IntoParams, ToSchema};
+use wingbeat_shared::wire::Refusal;
+
+use super::{Problem, params::Params};
+use crate::{
+    app::App,
+    feed::Batch,
+    limits,
+    listener::Peer,
+    store::{Event, EventId},
+};
+
+const RECONNECT_TIME: Duration = Duration::from_secs(2);
+const LAST_EVENT_ID: &str = "Last-Event-ID";
+
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+enum Kind {
+    Race,
+    Record,
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct FeedQuery {
+    /// It takes `race` or `record`. The default is both.
+    #[param(inline)]
+    only: Option<Kind>,
+    /// It takes an event's id, and starts after that event; 0 starts at the oldest that is kept.
+    /// The default is from now on. `Last-Event-ID` goes before it.
+    after: Option<u64>,
+    /// It takes `true` (the default), or `false` to end the stream once it has caught up.
+    follow: Option<bool>,
+}
+
+/// Follow finished races and new records
+///
+/// Server-sent events. A `race` event's data is a `Race`, and a `record` event's is a `Record`.
+/// The latest 10,000 events are kept, across restarts. A reader who has missed older ones gets a
+/// `gap` event first.
+#[utoipa::path(get, path = "/events", tag = "Live",
+    params(FeedQuery, ("Last-Event-ID" = Option<u64>, Header, nullable = false,
+        description = "The id of the last event that you have. Browsers send it by themselves.")),
+    responses((status = OK, description = "The stream.", content_type = "text/event-stream")))]
+pub async fn follow_events(
+    State(app): State<Arc<App>>,
+    Extension(peer): Extension<Peer>,
+    Params(query): Params<FeedQuery>,
+    headers: HeaderMap,
+) -> Result<impl IntoResponse, Problem> {
+    let after = last_event(&headers)?.or(query.after);
+    let after = after.map(|id| id.try_into().unwrap_or(EventId::MAX));
+    let slot = app.limits.streams.take(peer.address).map_err(too_many)?;
+    let reader = app.feed.reader(after).await?;
+
+    // With an id from the start, a reader who is cut off before the first event misses nothing.
+    let opening = sse::Event::default()
+        .retry(RECONNECT_TIME)
+        .id(reader.position.to_string());
+    let batches = stream::unfold((reader, slot), move |(mut reader, slot)| async move {
+        if query.follow == Some(false) && reader.has_caught_up() {
+            return None;
+        }
+        Some((reader.next().await?, (reader, slot)))
+    });
+    let events = batches.flat_map(move |batch| stream::iter(messages(batch, query.only)));
+    let stream = Sse::new(stream::iter([Ok(opening)]).chain(events))
+        .keep_alive(KeepAlive::new().interval(limits::HEARTBEAT));
+    // nginx would otherwise hold events back until its buffer was full.
+    Ok(([("x-accel-buffering", "no")], stream))
+}
+
+fn messages(
+    batch: Arc<Batch>,
+    only: Option<Kind>,
+) -> impl Iterator<Item = Result<sse::Event, axum::Error>> {
+    let gap = (batch.follows_gap).then(|| Ok(sse::Event::default().event("gap").data("{}")));
+    let events = (0..batch.events.len()).filter_map(move |index| {
+        let (id, event) = &batch.events[index];
+        let message = sse::Event::default().id(id.to_string());
+        match (event, only) {
+            (Event::Race(_), Some(Kind::Record)) | (Event::Record(_), Some(Kind::Race)) => None,
+            (Event::Race(race), _) => Some(message.event("race").json_data(race)),
+            (Event::Record(record), _) => Some(message.event("record").json_data(record)),
+        }
+    });
+    gap.into_iter().chain(events)
+}
+
+fn last_event(headers: &HeaderMap) -> Result<Option<u64>, Problem> {
+    let given = headers.get(LAST_EVENT_ID).filter(|id| !id.is_empty());
+    let id = given.map(|id| {
+        String::from_utf8_lossy(id.as_bytes()).parse().map_err(|_| {
+            let detail = format!("{LAST_EVENT_ID} takes an event's id, which is a whole number.");
+            Problem::bad_request(detail).about(LAST_EVENT_ID)
+        })
+    });
+    id.transpose()
+}
+
+fn too_many(refusal: Refusal) -> Problem {
+    if refusal == Refusal::ServerFull {
+        return refusal.into();
+    }
+    let most = limits::STREAMS_PER_ADDRESS;
+    let detail = format!("One network can have {most} event streams open. Close one first.");
+    Problem::new(StatusCode::TOO_MANY_REQUESTS, detail)
+}

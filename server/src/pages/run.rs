@@ -1,0 +1,89 @@
+//! A run's page: its result, its flight, its replay file and its race.
+
+use std::sync::Arc;
+
+use axum::extract::State;
+use maud::{Markup, html};
+use wingbeat_shared::{RunId, wire::Refusal};
+
+use super::{
+    flight,
+    layout::{self, Page},
+    words::{self, count},
+};
+use crate::{
+    api::{Problem, params::Id, runs::no_such_run},
+    app::App,
+    model::Race,
+    site::Site,
+};
+
+pub async fn page(
+    State(app): State<Arc<App>>,
+    site: Site,
+    Id(id): Id<RunId>,
+) -> Result<Markup, Problem> {
+    let (run, replay) = app.store.replay(id).await?.ok_or_else(no_such_run)?;
+    let race = app.store.race(run.race_id).await?.ok_or_else(no_such_run)?;
+    // Two hours of flight would hold up the races that share this thread.
+    let drawing = tokio::task::spawn_blocking(move || flight::draw(&replay)).await;
+    let drawing = drawing.map_err(|_| Refusal::ShuttingDown)?;
+
+    let (mode, outcome) = (run.setting.mode, run.result.outcome);
+    let score = words::score(run.setting.unit, &run.result);
+    let place = format!("{} of {}", run.result.place, run.setting.birds);
+    let content = html! {
+        section.panel {
+            h1 { (words::capitalised(mode.name())) ": " (score) }
+            p.byline { (layout::player_link(&site, &run.player)) " · " (words::moment(run.achieved_at)) }
+            (layout::figures(&[
+                ("Place", place.clone()),
+                ("Gates", count(outcome.gates)),
+                ("Flaps", count(outcome.flaps)),
+                ("Crashes", count(outcome.crashes)),
+            ]))
+            (drawing)
+            div.replay {
+                a.button.go download href={ (site.root) "api/v1/runs/" (id) "/replay" } {
+                    "Download the replay"
+                }
+                p.note { "Anyone can check it: " code { "wingbeat-server verify " (id) ".wbr" } }
+            }
+        }
+        section.panel { h2 { "The race" } (standings(&site, &race, id)) }
+    };
+    let page = Page {
+        title: format!("{}: {score} in {mode}", run.player.name),
+        about: format!("Place {place}. See the whole flight, flap by flap."),
+        is_live: false,
+        content,
+    };
+    Ok(page.render(&site))
+}
+
+fn standings(site: &Site, race: &Race, shown: RunId) -> Markup {
+    html! {
+        table {
+            thead { tr {
+                th.narrow { "Place" } th { "Player" } th.number { "Result" } th.number.wide { "Rating" }
+            } }
+            tbody {
+                @for standing in &race.standings {
+                    @let score = words::score(race.setting.unit, &standing.result);
+                    tr.marked[standing.run_id == Some(shown)] {
+                        td.narrow { (layout::rank(standing.result.place)) }
+                        td.name {
+                            @if let Some(level) = standing.bot {
+                                (standing.player.name) " " span.tag { (level.name()) " bot" }
+                            } @else {
+                                (layout::player_link(site, &standing.player))
+                            }
+                        }
+                        td.number { (layout::run_link(site, standing.run_id, &score)) }
+                        td.number.wide { (words::rating_change(&standing.result)) }
+                    }
+                }
+            }
+        }
+    }
+}

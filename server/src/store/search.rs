@@ -1,0 +1,93 @@
+//! Finding players by the beginning of any word of their name, from an index.
+
+use icu_normalizer::DecomposingNormalizerBorrowed;
+use serde::{Deserialize, Serialize};
+use wingbeat_shared::PlayerId;
+
+use super::{Connection, Store, cut_to, insert};
+use crate::{model::Found, name::Name};
+
+/// The last match on a page: the tail of the name, the number of its first word, and the player.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct NameMark(String, i64, i64);
+
+impl Store {
+    /// Whole names that match exactly come first. Also gives where to go on if there are more.
+    pub async fn search(
+        &self,
+        typed: &str,
+        after: Option<NameMark>,
+        limit: usize,
+    ) -> sqlx::Result<(Vec<Found>, Option<NameMark>)> {
+        let from = words(typed).join(" ");
+        let to = format!("{from}{}", char::MAX);
+        let after = after.unwrap_or_else(|| NameMark(from.clone(), -1, 0));
+        // A name in which two words match is listed under the first.
+        let mut rows: Vec<(String, i64, i64, String, i64)> = sqlx::query_as(
+            "SELECT tail, word, player_id, name, runs
+             FROM name_tails AS found JOIN players ON players.id = player_id
+             WHERE (tail, word, player_id) > ($3, $4, $5) AND tail < $2
+               AND NOT EXISTS (
+                   SELECT 1 FROM name_tails AS other
+                   WHERE other.player_id = found.player_id AND other.word < found.word
+                     AND other.tail >= $1 AND other.tail < $2
+               )
+             ORDER BY tail, word, player_id LIMIT $6",
+        )
+        .bind(from)
+        .bind(to)
+        .bind(after.0)
+        .bind(after.1)
+        .bind(after.2)
+        .bind(limit as i64 + 1)
+        .fetch_all(&self.readers)
+        .await?;
+        let next = cut_to(&mut rows, limit).map(|last| NameMark(last.0.clone(), last.1, last.2));
+        let found = rows.into_iter().map(|(_, _, id, name, runs)| {
+            let id = PlayerId(id.cast_unsigned());
+            Found {
+                id,
+                name,
+                tag: id.tag(),
+                runs: runs as u64,
+            }
+        });
+        Ok((found.collect(), next))
+    }
+}
+
+pub(super) async fn index(db: &mut Connection, names: &[(PlayerId, &Name)]) -> sqlx::Result<()> {
+    let mut tails = Vec::new();
+    for (id, name) in names {
+        let words = words(name.as_str());
+        tails.extend((0..words.len()).map(|word| (*id, word, words[word..].join(" "))));
+    }
+    let into = "INSERT INTO name_tails (player_id, word, tail)";
+    insert(db, into, &tails, "", |mut row, (id, word, tail)| {
+        row.push_bind(id.0.cast_signed())
+            .push_bind(*word as i64)
+            .push_bind(tail);
+    })
+    .await
+}
+
+pub(super) async fn forget(db: &mut Connection, player: PlayerId) -> sqlx::Result<()> {
+    sqlx::query("DELETE FROM name_tails WHERE player_id = $1")
+        .bind(player.0.cast_signed())
+        .execute(db)
+        .await?;
+    Ok(())
+}
+
+/// Without capitals, accents or fancy letter forms, since few can type those of another's name.
+fn words(text: &str) -> Vec<String> {
+    let plain = DecomposingNormalizerBorrowed::new_nfkd().normalize(text);
+    let is_kept = |c: &char| !matches!(c, '\u{300}'..='\u{36f}') && !c.is_control();
+    // By way of capitals, so that ß meets SS and ς meets σ.
+    let fold = |word: &str| {
+        let capitals = word.chars().filter(is_kept).flat_map(char::to_uppercase);
+        capitals.flat_map(char::to_lowercase).collect::<String>()
+    };
+    let words = plain.split_whitespace().map(fold);
+    words.filter(|word| !word.is_empty()).collect()
+}

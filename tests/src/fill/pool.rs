@@ -1,0 +1,51 @@
+//! Real flights by pilots of many skills, to draw results from.
+
+use rand::{Rng, rngs::StdRng, seq::IndexedRandom};
+use wingbeat_shared::{
+    Course, Inputs, Mode, Outcome, Seed, Tick,
+    board::Unit,
+    pilot::{Pilot, Skill},
+    units::seconds,
+};
+
+const FLIGHTS_A_COURSE: usize = 32;
+/// Enough for tens of thousands of different sprint times.
+const MAX_COURSES: usize = 2000;
+/// The best pilots would fly on for hours.
+const LONGEST: Tick = Tick(seconds(600));
+
+pub struct Heat {
+    pub course: Course,
+    pub flights: Vec<(Outcome, Inputs)>,
+}
+
+pub struct Pool(Vec<Heat>);
+
+impl Pool {
+    pub fn fly(mode: Mode, players: u32, rng: &mut StdRng) -> Self {
+        let courses = (players as usize).div_ceil(FLIGHTS_A_COURSE);
+        let heats = (0..courses.min(MAX_COURSES)).map(|_| {
+            let course = Course::new(mode.rules(), Seed(rng.random()));
+            let flights = std::iter::repeat_with(|| flight(&course, rng)).flatten();
+            let flights = flights.take(FLIGHTS_A_COURSE).collect();
+            Heat { course, flights }
+        });
+        Self(heats.collect())
+    }
+
+    pub fn draw(&self, rng: &mut StdRng) -> &Heat {
+        self.0.choose(rng).expect("a pool has a course")
+    }
+}
+
+/// None if it would be no run, or on no board.
+fn flight(course: &Course, rng: &mut StdRng) -> Option<(Outcome, Inputs)> {
+    // Most people are clumsy, and few are precise.
+    let timing = 60.0 + 440.0 * rng.random::<f64>().sqrt();
+    let skill = Skill::new(timing as i32, rng.random_range(6..50), false);
+    let until = LONGEST.min(Tick(course.rules.time_limit));
+    let (flight, inputs) = Pilot::new(skill, rng.random()).fly(course, until);
+    let outcome = flight.outcome();
+    let ranks = Unit::of(&course.rules).score(&outcome).is_some() && !inputs.is_empty();
+    ranks.then_some((outcome, inputs))
+}
