@@ -35,6 +35,18 @@ enum Kind {
     Record,
 }
 
+#[derive(Clone, Copy, Deserialize)]
+#[serde(try_from = "u64")]
+struct After(EventId);
+
+impl TryFrom<u64> for After {
+    type Error = std::num::TryFromIntError;
+
+    fn try_from(id: u64) -> Result<Self, Self::Error> {
+        id.try_into().map(Self)
+    }
+}
+
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
 pub struct FeedQuery {
@@ -43,7 +55,8 @@ pub struct FeedQuery {
     only: Option<Kind>,
     /// It takes an event's id, and starts after that event; 0 starts at the oldest that is kept.
     /// The default is from now on. `Last-Event-ID` goes before it.
-    after: Option<u64>,
+    #[param(value_type = Option<u64>)]
+    after: Option<After>,
     /// It takes `true` (the default), or `false` to end the stream once it has caught up.
     follow: Option<bool>,
 }
@@ -64,9 +77,8 @@ pub async fn follow_events(
     headers: HeaderMap,
 ) -> Result<impl IntoResponse, Problem> {
     let after = last_event(&headers)?.or(query.after);
-    let after = after.map(|id| id.try_into().unwrap_or(EventId::MAX));
     let slot = app.limits.streams.take(peer.address).map_err(too_many)?;
-    let reader = app.feed.reader(after).await?;
+    let reader = app.feed.reader(after.map(|after| after.0)).await?;
 
     // With an id from the start, a reader who is cut off before the first event misses nothing.
     let opening = sse::Event::default()
@@ -102,10 +114,10 @@ fn messages(
     gap.into_iter().chain(events)
 }
 
-fn last_event(headers: &HeaderMap) -> Result<Option<u64>, Problem> {
+fn last_event(headers: &HeaderMap) -> Result<Option<After>, Problem> {
     let given = headers.get(LAST_EVENT_ID).filter(|id| !id.is_empty());
     let id = given.map(|id| {
-        String::from_utf8_lossy(id.as_bytes()).parse().map_err(|_| {
+        serde_json::from_slice(id.as_bytes()).map_err(|_| {
             let detail = format!("{LAST_EVENT_ID} takes an event's id, which is a whole number.");
             Problem::bad_request(detail).about(LAST_EVENT_ID)
         })

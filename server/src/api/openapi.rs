@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use axum::Json;
-use utoipa::openapi::{self, Content, Ref, Response, ResponseBuilder, Server};
+use serde_json::{Value, json};
 use utoipa_axum::router::OpenApiRouter;
 
 use super::{
@@ -31,40 +31,45 @@ const ERRORS: [(&str, &str); 4] = [
     ("default", "Any other error."),
 ];
 
-pub static DESCRIPTION: LazyLock<openapi::OpenApi> = LazyLock::new(|| {
+pub static DESCRIPTION: LazyLock<Value> = LazyLock::new(|| {
     let outline = <Outline as utoipa::OpenApi>::openapi();
     let routes = OpenApiRouter::with_openapi(outline).nest(PREFIX, super::routes());
-    let mut api = routes.into_openapi();
-    for (path, item) in &mut api.paths.paths {
-        if let Some(get) = &mut item.get {
-            let same = Response::new("It still has the ETag given in `If-None-Match`.");
-            get.responses.responses.insert("304".into(), same.into());
-        }
-        for operation in item.get.iter_mut().chain(&mut item.post) {
-            let errors = ERRORS
-                .iter()
-                .filter(|(status, _)| *status != "404" || path.contains('{'));
-            let errors =
-                errors.map(|(status, meaning)| (status.to_string(), error(meaning).into()));
-            operation.responses.responses.extend(errors);
+    let mut api = json!(routes.into_openapi());
+    for (path, item) in api["paths"].as_object_mut().into_iter().flatten() {
+        for (method, operation) in item.as_object_mut().into_iter().flatten() {
+            complete(method, path, operation);
         }
     }
     api
 });
 
-fn error(meaning: &str) -> Response {
-    let document = Content::new(Some(Ref::from_schema_name("Problem")));
-    ResponseBuilder::new()
-        .description(meaning)
-        .content(problem::MEDIA_TYPE, document)
-        .build()
+fn complete(method: &str, path: &str, operation: &mut Value) {
+    let parameters = operation
+        .get_mut("parameters")
+        .and_then(Value::as_array_mut);
+    for parameter in parameters.into_iter().flatten() {
+        if parameter["in"] == "query" {
+            parameter["allowEmptyValue"] = true.into();
+        }
+    }
+    let responses = &mut operation["responses"];
+    if method == "get" {
+        responses["304"] = json!({ "description": "It still has the ETag in `If-None-Match`." });
+    }
+    let document = json!({ "schema": { "$ref": "#/components/schemas/Problem" } });
+    for (status, meaning) in ERRORS {
+        if status != "404" || path.contains('{') {
+            let content = json!({ problem::MEDIA_TYPE: document });
+            responses[status] = json!({ "description": meaning, "content": content });
+        }
+    }
 }
 
 /// Read this description
 #[utoipa::path(get, path = "/openapi.json", tag = "About",
     responses((status = OK, description = "OpenAPI 3.1.", body = Object)))]
-pub async fn get_description(site: Site, _: Params<Nothing>) -> Json<openapi::OpenApi> {
+pub async fn get_description(site: Site, _: Params<Nothing>) -> Json<Value> {
     let mut api = DESCRIPTION.clone();
-    api.servers = Some(vec![Server::new(site.url)]);
+    api["servers"] = json!([{ "url": site.url }]);
     Json(api)
 }

@@ -76,10 +76,10 @@ pub async fn show_errors(site: Site, request: Request, next: Next) -> Response {
             }
         },
     };
-    let (mut head, _) = response.into_parts();
-    for of_the_body in [header::CONTENT_ENCODING, header::CONTENT_LENGTH] {
-        head.headers.remove(of_the_body);
+    let mut shown = (problem.status, page.render(&site)).into_response();
+    for kept in [header::ALLOW, header::RETRY_AFTER] {
+        let value = response.headers_mut().remove(&kept);
+        shown.headers_mut().extend(value.map(|value| (kept, value)));
     }
-    let kind = [(header::CONTENT_TYPE, "text/html; charset=utf-8")];
-    (head, kind, page.render(&site)).into_response()
+    shown
 }

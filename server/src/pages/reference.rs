@@ -1,13 +1,13 @@
 //! The API's reference page, drawn from its OpenAPI description.
 
 use maud::{Markup, html};
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::{layout::Page, words::with_code};
 use crate::{api::openapi::DESCRIPTION, site::Site};
 
 pub async fn page(site: Site) -> Markup {
-    let api = json!(*DESCRIPTION);
+    let api = &*DESCRIPTION;
     let operations: Vec<_> = fields(&api["paths"])
         .flat_map(|(path, item)| fields(item).map(move |(method, it)| (method, path, it)))
         .collect();
