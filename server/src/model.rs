@@ -11,6 +11,8 @@ use wingbeat_shared::{
     pilot::Level,
 };
 
+use crate::scope::Scope;
+
 /// One player's flight in one race.
 #[derive(Debug, Clone, Serialize, ToSchema)]
 pub struct Run {
@@ -96,11 +98,9 @@ pub struct Profile {
     /// Null until the player has raced another person.
     pub rating: Option<u32>,
     /// By board and then by period, such as `boards.sprint.week`. Only those that the player is on.
-    pub boards: Places,
+    pub boards: BTreeMap<BoardKind, BTreeMap<Period, Place>>,
     pub totals: Totals,
 }
-
-pub type Places = BTreeMap<BoardKind, BTreeMap<Period, Place>>;
 
 /// A player's entry on one board.
 #[derive(Debug, Clone, Serialize, ToSchema)]
@@ -162,8 +162,8 @@ pub struct Heading {
     pub unit: Unit,
 }
 
-impl From<crate::scope::Scope> for Heading {
-    fn from(scope: crate::scope::Scope) -> Self {
+impl From<Scope> for Heading {
+    fn from(scope: Scope) -> Self {
         Self {
             board: scope.board(),
             period: scope.period(),

@@ -1,15 +1,17 @@
 //! Skill ratings, by the Weng-Lin method.
 
+use std::cmp::Ordering;
+
 use skillratings::{
-    MultiTeamOutcome,
-    weng_lin::{WengLinConfig, WengLinRating, weng_lin_multi_team},
+    Outcomes,
+    weng_lin::{WengLinConfig, WengLinRating, weng_lin},
 };
 
 pub type Skill = WengLinRating;
 
-/// The method counts each opponent as a game of its own, so one race of a hundred would fling a
-/// newcomer off the scale and be certain of it. A sample of the field stands in for a large one.
-const OPPONENTS: usize = 7;
+/// The method counts a race as a duel with each rival, so one race of a hundred would fling a
+/// newcomer off the scale and be certain of it. A large race's duels weigh this much in all.
+const MOST_DUELS: f64 = 3.0;
 /// Without a floor, a veteran's rating would in the end stop moving.
 const LEAST_UNCERTAINTY: f64 = 2.0;
 
@@ -18,27 +20,24 @@ pub fn points(skill: Skill) -> u32 {
     (1000.0 + 40.0 * (skill.rating - 3.0 * skill.uncertainty)).round() as u32
 }
 
-/// Everyone's new skill, from their old one and their place. The field comes best first.
+/// Everyone's new skill, from their old one and their place.
 pub fn after_race(field: &[(Skill, u32)]) -> Vec<Skill> {
-    let others = field.len().saturating_sub(1);
-    let sampled = others.min(OPPONENTS);
-    let rate = |own: usize| {
-        let opponents = (0..sampled)
-            .map(|step| (2 * step + 1) * others / (2 * sampled))
-            .map(|index| index + usize::from(index >= own));
-        let teams: Vec<_> = std::iter::once(own)
-            .chain(opponents)
-            .map(|index| {
-                let (skill, place) = &field[index];
-                let place = MultiTeamOutcome::new(*place as usize);
-                (std::slice::from_ref(skill), place)
-            })
-            .collect();
-        let mut skill = weng_lin_multi_team(&teams, &WengLinConfig::new())[0][0];
-        skill.uncertainty = skill.uncertainty.max(LEAST_UNCERTAINTY);
-        skill
+    let weight = (MOST_DUELS / (field.len() as f64 - 1.0)).min(1.0);
+    let rate = |(own, (before, place)): (usize, &(Skill, u32))| {
+        let (mut mean, mut variance) = (before.rating, before.uncertainty.powi(2));
+        for (_, (rival, rivals_place)) in field.iter().enumerate().filter(|(it, _)| *it != own) {
+            let outcome = match place.cmp(rivals_place) {
+                Ordering::Less => Outcomes::WIN,
+                Ordering::Equal => Outcomes::DRAW,
+                Ordering::Greater => Outcomes::LOSS,
+            };
+            let (after, _) = weng_lin(before, rival, &outcome, &WengLinConfig::new());
+            mean += weight * (after.rating - before.rating);
+            variance += weight * (after.uncertainty.powi(2) - before.uncertainty.powi(2));
+        }
+        Skill::from((mean, variance.sqrt().max(LEAST_UNCERTAINTY)))
     };
-    (0..field.len()).map(rate).collect()
+    field.iter().enumerate().map(rate).collect()
 }
 
 #[cfg(test)]
@@ -64,9 +63,9 @@ mod tests {
     }
 
     #[test]
-    fn winning_a_race_of_a_hundred_counts_as_winning_a_race_of_eight() {
-        let (crowd, eight) = (newcomers(1..=100), newcomers(1..=8));
-        assert_eq!((crowd[0], crowd[99]), (eight[0], eight[7]));
+    fn winning_a_race_of_a_hundred_counts_as_winning_a_race_of_four() {
+        let (crowd, four) = (newcomers(1..=100), newcomers(1..=4));
+        assert_eq!((crowd[0], crowd[99]), (four[0], four[3]));
         assert!(crowd.is_sorted_by(|better, worse| better >= worse));
     }
 }

@@ -49,9 +49,7 @@ pub fn page(game: &Game, frame: &Frame) -> Page {
 
     let unreachable =
         matches!(game.netplay.status(game.now), Status::Connecting { failures } if failures > 1);
-    let mut menu = menu
-        .centred(280.0, 236.0)
-        .offset(lift / 2.0);
+    let mut menu = menu.centred(280.0, 236.0).offset(lift / 2.0);
     if unreachable {
         let panel = menu.row(160.0, 14.0);
         page.add(panel, Kind::Panel);

@@ -56,7 +56,7 @@ pub struct BoardQuery {
     /// It takes a number of entries from 1 to 200. The default is 20, or all of `players`.
     #[param(value_type = Option<u32>, minimum = 1, maximum = 200)]
     limit: Option<Limit>,
-    /// It takes the `next` or `prev` of an earlier answer, and goes before `around`.
+    /// It takes the `next` or `prev` of an earlier answer, and overrides `around`.
     cursor: Option<String>,
     /// It takes a player's id (16 hexadecimal digits), and centres the page on them.
     #[param(inline)]

@@ -54,7 +54,7 @@ pub struct FeedQuery {
     #[param(inline)]
     only: Option<Kind>,
     /// It takes an event's id, and starts after that event; 0 starts at the oldest that is kept.
-    /// The default is from now on. `Last-Event-ID` goes before it.
+    /// The default is from now on. `Last-Event-ID` overrides it.
     #[param(value_type = Option<u64>)]
     after: Option<After>,
     /// It takes `true` (the default), or `false` to end the stream once it has caught up.

@@ -25,7 +25,7 @@ impl Page {
                     meta name="viewport" content="width=device-width, initial-scale=1";
                     meta name="theme-color" content="#58c4ee";
                     (meta(site, &format!("{} · Wingbeat", self.title), &self.about))
-                    link rel="icon" href={ (root) "assets/bird.svg" };
+                    link rel="icon" href={ (root) "game/icon.svg" };
                     link rel="stylesheet" href={ (root) "assets/style.css" };
                     @if self.is_live {
                         script type="module" src={ (root) "assets/live.js" } {}
@@ -34,7 +34,7 @@ impl Page {
                 body {
                     header.top {
                         a.logo href=(root) {
-                            img src={ (root) "assets/bird.svg" } alt="" width="44" height="44";
+                            img src={ (root) "game/icon.svg" } alt="" width="44" height="44";
                             span { "Wingbeat" }
                         }
                         nav aria-label="Site" {

@@ -44,10 +44,6 @@ pub fn router() -> Router<Arc<App>> {
             "/assets/live.js",
             asset("text/javascript", include_str!("assets/live.js")),
         )
-        .route(
-            "/assets/bird.svg",
-            asset("image/svg+xml", include_str!("assets/bird.svg")),
-        )
 }
 
 fn asset(kind: &'static str, text: &'static str) -> MethodRouter<Arc<App>> {

@@ -19,7 +19,7 @@ pub fn count(number: impl Into<u64>) -> String {
 pub fn counted(number: impl Into<u64>, noun: &str) -> String {
     let number = number.into();
     format!(
-        "{} {noun}{}",
+        "{}\u{a0}{noun}{}",
         count(number),
         if number == 1 { "" } else { "s" }
     )

@@ -1,19 +1,18 @@
 //! Reading boards. Entries and their ranks come from one statement, and so from one moment.
 
+use std::collections::BTreeMap;
+
 use jiff::civil::Date;
 use sqlx::{FromRow, QueryBuilder};
 use wingbeat_shared::{
     PlayerId, RunId,
-    board::{BoardKind, Entry},
+    board::{BoardKind, Entry, Period},
 };
 
 use super::{
     Cut, Engine, Page, Start, Store, entries::score, fetch_in, paging, players, timestamp,
 };
-use crate::{
-    model::{Place, Places},
-    scope::Scope,
-};
+use crate::{model::Place, scope::Scope};
 
 /// SQL for the sum of some of the tallies of the board `at.board`.
 macro_rules! tallied {
@@ -52,7 +51,8 @@ const RANKED: &str = concat!(
 );
 
 /// The entries on both sides of a cut, which is a player's ($2) or else given ($3 to $5). Only the
-/// cut is ranked, since the size of each tie then gives the other ranks.
+/// cut is ranked, since the size of each tie then gives the other ranks. Without the plus
+/// signs, SQLite would seek by the score alone and then read through its whole tie.
 const NEAR: &str = concat!(
     "WITH cut AS MATERIALIZED (
          SELECT at.*, ",
@@ -69,20 +69,22 @@ const NEAR: &str = concat!(
          SELECT * FROM (
              SELECT sort_key, achieved_at, player_id, run_id FROM entries
              WHERE board = $1 AND (sort_key, achieved_at, player_id)
-                                < (SELECT sort_key, achieved_at, player_id FROM cut)
-             ORDER BY sort_key DESC, achieved_at DESC, player_id DESC LIMIT $6
+                                < (SELECT +sort_key, +achieved_at, +player_id FROM cut)
+             ORDER BY sort_key DESC, achieved_at DESC, player_id DESC LIMIT $6 + 0
          ) AS above
          UNION ALL SELECT * FROM (
              SELECT sort_key, achieved_at, player_id, run_id FROM entries
              WHERE board = $1 AND (sort_key, achieved_at, player_id)
-                               >= (SELECT sort_key, achieved_at, player_id FROM cut)
-             ORDER BY sort_key, achieved_at, player_id LIMIT $7
+                               >= (SELECT +sort_key, +achieved_at, +player_id FROM cut)
+             ORDER BY sort_key, achieved_at, player_id LIMIT $7 + 0
          ) AS below
      ) AS near
      CROSS JOIN cut CROSS JOIN players CROSS JOIN tallies
      WHERE players.id = near.player_id
        AND tallies.board = $1 AND shift = 0 AND bucket = near.sort_key"
 );
+
+type Places = BTreeMap<BoardKind, BTreeMap<Period, Place>>;
 
 #[derive(FromRow)]
 pub(super) struct Ranked {
@@ -205,17 +207,23 @@ impl Store {
             Start::Around(player) => (Some(player.0.cast_signed()), Cut(0, 0, 0)),
             Start::Above(cut) | Start::Below(cut) => (None, cut),
         };
+        let read = |above: usize, below: usize| {
+            sqlx::query_as::<_, Near>(NEAR)
+                .bind(scope.key())
+                .bind(player)
+                .bind(cut.0)
+                .bind(cut.1)
+                .bind(cut.2)
+                .bind(above as i64)
+                .bind(below as i64)
+                .fetch_all(&self.readers)
+        };
         let (above, below) = start.reach(limit);
-        let mut rows: Vec<Near> = sqlx::query_as(NEAR)
-            .bind(scope.key())
-            .bind(player)
-            .bind(cut.0)
-            .bind(cut.1)
-            .bind(cut.2)
-            .bind(above as i64)
-            .bind(below as i64)
-            .fetch_all(&self.readers)
-            .await?;
+        let mut rows = read(above, below).await?;
+        // Near an end of the board, a page around a player shifts.
+        if player.is_some() && rows.len() < above + below {
+            rows = read(limit + 1, limit + 1).await?;
+        }
         rows.sort_unstable_by_key(|near| near.row.cut());
 
         let tied = |a: &Near, b: &Near| a.row.sort_key == b.row.sort_key;
@@ -243,4 +251,22 @@ pub(super) async fn ranked<'c>(
     let mut rows: Vec<Ranked> = fetch_in(db, query, ids).await?;
     rows.sort_unstable_by_key(Ranked::cut);
     Ok(rows)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test]
+    async fn a_page_inside_a_tie_is_sought_directly_from_both_sides() {
+        let folder = tempfile::tempdir().unwrap();
+        let store = Store::open(folder.path()).await.unwrap();
+        let explain = sqlx::AssertSqlSafe(format!("EXPLAIN QUERY PLAN {NEAR}"));
+        let plan = sqlx::query_as::<_, (i64, i64, i64, String)>(explain);
+        let plan = plan.fetch_all(&store.readers).await.unwrap();
+        let seeks = plan
+            .iter()
+            .filter(|step| step.3.contains("(sort_key,achieved_at,player_id)"));
+        assert_eq!(seeks.count(), 2, "{plan:#?}");
+    }
 }

@@ -118,7 +118,7 @@ impl Store {
     ) -> sqlx::Result<Vec<(EventId, Option<Event>)>> {
         let rows: Vec<EventRow> = sqlx::query_as(
             "SELECT id, race_id, run_id, period, previous FROM events
-             WHERE id > $1 ORDER BY id LIMIT $2",
+             WHERE id > $1 ORDER BY id LIMIT $2 + 0",
         )
         .bind(after)
         .bind(i64::from(count))

@@ -1,4 +1,7 @@
 //! The database. All SQL is in this folder, and what is particular to SQLite is in `engine`.
+//!
+//! Limits are written `LIMIT $1 + 0`: given a bare parameter, SQLite plans the statement anew on
+//! every call.
 
 mod boards;
 mod engine;

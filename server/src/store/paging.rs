@@ -29,7 +29,7 @@ impl Start {
         match self {
             Self::Below(_) => (1, limit + 1),
             Self::Above(_) => (limit + 1, 1),
-            Self::Around(_) => (limit + 1, limit + 1),
+            Self::Around(_) => (limit / 2 + 1, limit.div_ceil(2) + 1),
         }
     }
 }

@@ -43,7 +43,7 @@ impl Skills {
         self.stored.contains_key(&player)
     }
 
-    /// The new rating for each of a race's runs, which come best first. Flying alone rates nobody.
+    /// The new rating for each of a race's runs. Flying alone rates nobody.
     pub fn rate(&mut self, runs: &[&RunRecord]) -> Vec<Option<Rated>> {
         if runs.len() < 2 {
             return vec![None; runs.len()];

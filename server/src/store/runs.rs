@@ -133,7 +133,7 @@ impl Store {
         let mut rows: Vec<RunRow> = sqlx::query_as(runs!(
             "",
             "WHERE player_id = $1 AND (achieved_at, runs.id) < ($2, $3) AND mode = COALESCE($4, mode)
-             ORDER BY achieved_at DESC, runs.id DESC LIMIT $5"
+             ORDER BY achieved_at DESC, runs.id DESC LIMIT $5 + 0"
         ))
         .bind(player.0.cast_signed())
         .bind(time)

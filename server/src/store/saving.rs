@@ -80,6 +80,7 @@ async fn save(db: &mut Connection, races: &[Ended]) -> sqlx::Result<()> {
     for (race, ended) in &races {
         let mut runs: Vec<_> = race.runs.iter().collect();
         runs.retain(|run| skills.knows(run.player));
+        // Best first, so that a race sets at most one record.
         runs.sort_by_key(|run| run.place);
         let (unit, day) = (Unit::of(&race.course.rules), day_of(*ended));
         let scopes: Vec<_> = Scope::all_on(race.mode.into(), day).collect();

@@ -32,7 +32,7 @@ impl Store {
                    WHERE other.player_id = found.player_id AND other.word < found.word
                      AND other.tail >= $1 AND other.tail < $2
                )
-             ORDER BY tail, word, player_id LIMIT $6",
+             ORDER BY tail, word, player_id LIMIT $6 + 0",
         )
         .bind(from)
         .bind(to)

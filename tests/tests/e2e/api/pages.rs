@@ -44,8 +44,8 @@ async fn every_link_leads_somewhere_on_this_server_and_a_name_stays_text() {
                 continue;
             }
             let target = url.join(&link.replace("&amp;", "&")).unwrap();
-            // The game's own page has its tests in the browser.
-            if target.path() != "/" {
+            // The browser tests cover the game's page and files.
+            if target.path() != "/" && !target.path().starts_with("/game/") {
                 assert_eq!(
                     reqwest::get(target).await.unwrap().status(),
                     200,
