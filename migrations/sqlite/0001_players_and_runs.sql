@@ -97,10 +97,15 @@ CREATE TABLE entries (
     sort_key    INTEGER NOT NULL,
     achieved_at INTEGER NOT NULL,
     run_id      INTEGER,          -- null for a rating whose latest run has been removed
+    name        TEXT    NOT NULL, -- a copy, or a page would read from the disk once for each player
     PRIMARY KEY (player_id, board)
 ) STRICT, WITHOUT ROWID;
 
-CREATE INDEX entries_in_order ON entries (board, sort_key, achieved_at, player_id, run_id);
+CREATE INDEX entries_in_order ON entries (board, sort_key, achieved_at, player_id, run_id, name);
+
+CREATE TRIGGER player_renamed AFTER UPDATE OF name ON players BEGIN
+    UPDATE entries SET name = NEW.name WHERE player_id = NEW.id;
+END;
 
 -- How many of a board's entries have `sort_key >> shift = bucket`, for shifts of 0, 6 and 12 bits.
 -- A rank is then a sum of at most 63 rows for each shift, however many players there are.

@@ -103,6 +103,8 @@ test("an open board, and the manual's overlay on another site, show a race as so
   await board.getByRole("link", { name: "1 gate", exact: true }).nth(1).waitFor();
   assert.equal(await board.getByLabel("Player's name").inputValue(), "half-typed");
   await overlay.getByRole("listitem").filter({ hasText: /: 1$/ }).nth(1).waitFor();
+  // Or they would report their streams as cut when the server stops.
+  await Promise.all([board.close(), overlay.close()]);
 });
 
 test("an invitation unfurls with a title and a picture, and says nothing of its room", async (t) => {

@@ -47,7 +47,7 @@ macro_rules! rank_and_total {
 const RANKED: &str = concat!(
     "SELECT at.board, at.sort_key, at.achieved_at, at.player_id, at.run_id, name, ",
     rank_and_total!(),
-    " FROM entries AS at JOIN players ON players.id = at.player_id WHERE "
+    " FROM entries AS at WHERE "
 );
 
 /// The entries on both sides of a cut, which is a player's ($2) or else given ($3 to $5). Only the
@@ -67,21 +67,20 @@ const NEAR: &str = concat!(
             tallies.players AS tie, cut.sort_key AS cut_key, cut.rank, cut.total
      FROM (
          SELECT * FROM (
-             SELECT sort_key, achieved_at, player_id, run_id FROM entries
+             SELECT sort_key, achieved_at, player_id, run_id, name FROM entries
              WHERE board = $1 AND (sort_key, achieved_at, player_id)
                                 < (SELECT +sort_key, +achieved_at, +player_id FROM cut)
              ORDER BY sort_key DESC, achieved_at DESC, player_id DESC LIMIT $6 + 0
          ) AS above
          UNION ALL SELECT * FROM (
-             SELECT sort_key, achieved_at, player_id, run_id FROM entries
+             SELECT sort_key, achieved_at, player_id, run_id, name FROM entries
              WHERE board = $1 AND (sort_key, achieved_at, player_id)
                                >= (SELECT +sort_key, +achieved_at, +player_id FROM cut)
              ORDER BY sort_key, achieved_at, player_id LIMIT $7 + 0
          ) AS below
      ) AS near
-     CROSS JOIN cut CROSS JOIN players CROSS JOIN tallies
-     WHERE players.id = near.player_id
-       AND tallies.board = $1 AND shift = 0 AND bucket = near.sort_key"
+     CROSS JOIN cut CROSS JOIN tallies
+     WHERE tallies.board = $1 AND shift = 0 AND bucket = near.sort_key"
 );
 
 type Places = BTreeMap<BoardKind, BTreeMap<Period, Place>>;

@@ -44,7 +44,7 @@ impl Offers {
 
     /// A run takes the place of a worse one, and a rating that of any.
     pub async fn write(self, db: &mut Connection) -> sqlx::Result<()> {
-        let into = "INSERT INTO entries (player_id, board, sort_key, achieved_at, run_id)";
+        let into = "INSERT INTO entries (player_id, board, sort_key, achieved_at, run_id, name)";
         let on_conflict = "ON CONFLICT (player_id, board) DO UPDATE
             SET sort_key = excluded.sort_key, achieved_at = excluded.achieved_at,
                 run_id = excluded.run_id
@@ -58,7 +58,10 @@ impl Offers {
                 .push_bind(board)
                 .push_bind(new.sort_key)
                 .push_bind(new.achieved_at)
-                .push_bind(new.run.0.cast_signed());
+                .push_bind(new.run.0.cast_signed())
+                .push("(SELECT name FROM players WHERE id = ")
+                .push_bind_unseparated(player.0.cast_signed())
+                .push_unseparated(")");
         })
         .await
     }
@@ -84,9 +87,9 @@ impl Store {
         }
         for scope in Scope::all_on(mode.into(), day_of(run.achieved_at)) {
             sqlx::query(
-                "INSERT INTO entries (player_id, board, sort_key, achieved_at, run_id)
-                 SELECT player_id, $2, sort_key, achieved_at, runs.id
-                 FROM runs JOIN races ON races.id = race_id
+                "INSERT INTO entries (player_id, board, sort_key, achieved_at, run_id, name)
+                 SELECT player_id, $2, sort_key, achieved_at, runs.id, name
+                 FROM runs JOIN races ON races.id = race_id JOIN players ON players.id = player_id
                  WHERE player_id = $1 AND mode = $3 AND sort_key IS NOT NULL
                    AND achieved_at >= $4 AND achieved_at < $5
                  ORDER BY sort_key, achieved_at, runs.id LIMIT 1

@@ -1,6 +1,7 @@
 //! Reading boards over HTTP.
 
 use serde_json::json;
+use wingbeat_server::name::Name;
 use wingbeat_shared::Mode::{Sprint, Survival};
 
 use super::support::{LONG_AGO, Scene, lines, now, word};
@@ -119,4 +120,21 @@ async fn only_races_between_people_are_rated_and_removals_change_nobodys_rating(
         "Ada was gone before it was saved"
     );
     assert_eq!(scene.board("sprint").await, ["1 Bo 50000"]);
+}
+
+#[tokio::test]
+async fn a_new_name_shows_on_every_board_at_once() {
+    let scene = Scene::new().await;
+    let [ada, bo] = scene.sign_up(["Ada", "Bo"]).await;
+    scene.race(Survival, LONG_AGO, &[(ada, 9), (bo, 5)]).await;
+    scene
+        .store
+        .rename(ada, &Name::parse("Lovelace").unwrap())
+        .await
+        .unwrap();
+    assert_eq!(
+        scene.board("survival?date=2026-12-01").await,
+        ["1 Lovelace 9", "2 Bo 5"]
+    );
+    assert_eq!(scene.board("rating?limit=1").await, ["1 Lovelace 1138"]);
 }

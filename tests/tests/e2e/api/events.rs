@@ -121,7 +121,7 @@ async fn a_record_is_announced_once_for_its_longest_period_and_goes_with_its_pla
 }
 
 #[tokio::test]
-async fn nothing_is_queued_for_a_reader_who_falls_far_behind_and_they_are_told_of_the_gap() {
+async fn a_reader_who_falls_too_far_behind_is_told_of_the_gap_and_gets_all_that_is_kept() {
     let scene = Scene::new().await;
     let [ada, bo] = scene.sign_up(["Ada", "Bo"]).await;
     let mut stream = Stream::open(&scene, "only=race", "").await;
