@@ -2,4 +2,5 @@
 
 pub mod flyer;
 pub mod player;
+pub mod sim;
 pub mod swarm;
