@@ -25,6 +25,7 @@ pub const MESSAGE_BYTES: usize = 2048;
 pub const MESSAGES: Quota = quota(3000, 300);
 /// What may wait for a client that is not reading, and how long one write may take.
 pub const OUTBOX_BYTES: usize = 256 * 1024;
+pub const KERNEL_BUFFER_BYTES: u32 = 128 * 1024;
 pub const WRITE_TIME: Duration = Duration::from_secs(10);
 pub const GOODBYE_TIME: Duration = Duration::from_secs(1);
 pub const HEARTBEAT: Duration = Duration::from_secs(15);

@@ -33,6 +33,8 @@ pub fn bind(address: SocketAddr) -> io::Result<TcpListener> {
     };
     // On Windows this option would let two servers share a port.
     socket.set_reuseaddr(cfg!(unix))?;
+    // Left alone, the kernel would keep megabytes for each client that has stopped reading.
+    socket.set_send_buffer_size(limits::KERNEL_BUFFER_BYTES)?;
     socket.bind(address)?;
     socket.listen(4096)
 }

@@ -54,6 +54,7 @@ enum State {
 
 struct Pulse {
     pings: u32,
+    last_ping: Millis,
     next_ping: Millis,
     /// When the first ping went that nothing at all has come after.
     unanswered: Option<Millis>,
@@ -98,6 +99,7 @@ impl Connection {
         };
         let pulse = Pulse {
             pings: 0,
+            last_ping: now,
             next_ping: now,
             unanswered: None,
         };
@@ -118,6 +120,15 @@ impl Connection {
     pub fn hear(&mut self) {
         if let State::Open { pulse, .. } = &mut self.state {
             pulse.unanswered = None;
+        }
+    }
+
+    /// Pings now, unless the last ping has only just gone.
+    pub fn doubt_clock(&mut self, now: Millis) {
+        if let State::Open { pulse, .. } = &mut self.state {
+            pulse.next_ping = pulse
+                .next_ping
+                .min(now.max(pulse.last_ping + EARLY_PING_MS));
         }
     }
 
@@ -149,6 +160,7 @@ impl Connection {
             State::Resting { .. } => self.reopen(now, self.room),
             State::Open { pulse, .. } if pulse.deadline().is_none_or(|deadline| now < deadline) => {
                 pulse.pings += 1;
+                pulse.last_ping = now;
                 pulse.next_ping = now
                     + if pulse.pings < EARLY_PINGS {
                         EARLY_PING_MS

@@ -47,32 +47,57 @@ impl Own {
         self.sealed = (Tick(0), 0);
     }
 
-    /// The next tick at which others would be kept waiting without a word from this bird: a crash,
-    /// the finish or the race's cutoff.
-    pub fn next_seal(&self, course: &Course, inputs: &Inputs, cutoff: Tick) -> Option<Tick> {
-        let (sealed, crashes) = self.sealed;
-        let mut ahead = self.flight.clone();
-        if ahead.is_over() || ahead.tick >= cutoff {
-            return (sealed < ahead.tick).then_some(ahead.tick);
+    /// Adds to the server's `inputs` those `flown` here that it may still take, and flies to `now`.
+    pub fn catch_up(
+        &mut self,
+        course: &Course,
+        inputs: &mut Inputs,
+        flown: &[Tick],
+        settled: Tick,
+        now: Tick,
+    ) {
+        self.fly_again(course, inputs, settled.min(now));
+        for &tick in flown.iter().filter(|tick| **tick >= settled) {
+            self.flight.advance(course, inputs, tick.min(now));
+            if !self.flight.is_over() {
+                let _ = inputs.push(tick);
+            }
         }
-        let horizon = (ahead.tick + LOOK_AHEAD).min(cutoff);
-        while ahead.crashes == crashes && !ahead.is_over() && ahead.tick < horizon {
-            ahead.advance(course, inputs, ahead.tick + 1);
-        }
-        if ahead.crashes != crashes || ahead.is_over() {
-            return Some(ahead.tick);
-        }
-        let ending = cutoff.0 < course.rules.time_limit
-            && matches!(self.flight.phase, Phase::Perched { .. });
-        Some(if ending {
-            (sealed + SEAL_EVERY).min(cutoff)
-        } else {
-            cutoff
-        })
+        self.flight.advance(course, inputs, now);
     }
 
-    pub fn seal(&mut self) -> Tick {
-        self.sealed = (self.flight.tick, self.flight.crashes);
-        self.flight.tick
+    /// The next tick at which others would be kept waiting without a word from this bird.
+    pub fn next_seal(&self, course: &Course, inputs: &Inputs, cutoff: Tick) -> Option<Tick> {
+        let due = self.seal_due(course, cutoff)?;
+        let mut ahead = self.flight.clone();
+        let horizon = (ahead.tick + LOOK_AHEAD).min(due);
+        while ahead.tick < horizon {
+            ahead.advance(course, inputs, ahead.tick + 1);
+            if ahead.crashes > self.flight.crashes || ahead.is_over() {
+                return Some(ahead.tick);
+            }
+        }
+        Some(due)
+    }
+
+    /// The tick before which there are no more inputs, if it is time to say so.
+    pub fn take_seal(&mut self, course: &Course, cutoff: Tick) -> Option<Tick> {
+        let tick = self.flight.tick;
+        self.seal_due(course, cutoff).filter(|due| *due <= tick)?;
+        self.sealed = (tick, self.flight.crashes);
+        Some(tick)
+    }
+
+    /// At once after a crash or the finish, and else by the race's cutoff.
+    fn seal_due(&self, course: &Course, cutoff: Tick) -> Option<Tick> {
+        let (flight, (sealed, crashes)) = (&self.flight, self.sealed);
+        let resting = matches!(flight.phase, Phase::Perched { .. });
+        if flight.is_over() || flight.tick >= cutoff || flight.crashes != crashes {
+            (sealed < flight.tick).then_some(flight.tick)
+        } else if resting && cutoff.0 < course.rules.time_limit {
+            Some((sealed + SEAL_EVERY).min(cutoff))
+        } else {
+            Some(cutoff)
+        }
     }
 }

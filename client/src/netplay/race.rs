@@ -97,7 +97,7 @@ impl RaceView {
 
     /// What this client's own inputs give by the race's last tick.
     pub fn predicted(&self) -> Option<Outcome> {
-        let last_tick = self.results.as_ref()?.last_tick;
+        let last_tick = self.results.as_ref().map(|_| self.end())?;
         Some(Flight::flown(&self.course, &self.own_bird()?.inputs, last_tick).outcome())
     }
 
@@ -125,7 +125,7 @@ impl RaceView {
         // The same rounding as `Millis::tick`, so that a flap lands in the tick that is on screen.
         let time = server_time.since(self.start) as f64 * f64::from(TICKS_PER_SECOND) / 1000.0;
         self.time = self.time.max(time);
-        let tick = Tick(self.time as u32).min(self.end());
+        let tick = self.tick();
         if let Some(own) = &mut self.own {
             own.flight
                 .advance(&self.course, &self.birds[own.seat.index()].inputs, tick);
@@ -175,50 +175,42 @@ impl RaceView {
     }
 
     pub(super) fn take_seal(&mut self) -> Option<ClientMessage> {
-        let due = self.next_seal()?;
-        let own = self.own.as_mut().filter(|own| due <= own.flight.tick)?;
-        Some(ClientMessage::Seal(self.number, own.seal()))
+        let own = self.own.as_mut().filter(|_| self.results.is_none())?;
+        let tick = own.take_seal(&self.course, self.cutoff)?;
+        Some(ClientMessage::Seal(self.number, tick))
     }
 
-    /// Takes back an input that the server refused.
-    pub(super) fn withdraw(&mut self, tick: Tick) {
-        if let Some(own) = &mut self.own {
-            let bird = &mut self.birds[own.seat.index()];
-            bird.inputs.remove(tick);
-            bird.track.start_over(&self.course);
-            own.fly_again(
-                &self.course,
-                &bird.inputs,
-                Tick(self.time as u32).min(self.cutoff),
-            );
-        }
+    /// Takes back an input that the server refused. True if it should have counted: flapping on
+    /// until the news of the end arrives is no fault.
+    pub(super) fn withdraw(&mut self, tick: Tick) -> bool {
+        let (now, end) = (self.tick(), self.end());
+        let Some(own) = &mut self.own else {
+            return false;
+        };
+        let bird = &mut self.birds[own.seat.index()];
+        bird.inputs.remove(tick);
+        bird.track.start_over(&self.course);
+        own.fly_again(&self.course, &bird.inputs, now);
+        tick < end && bird.settled < Tick::NEVER
     }
 
     /// Takes the server's record after a reconnection. Returns the inputs to send again, and whether
     /// others are lost for good.
     pub(super) fn resume(&mut self, state: RaceState) -> (Vec<ClientMessage>, bool) {
         self.cutoff = state.cutoff;
+        let (now, end) = (self.tick(), self.end());
         let (mut again, mut lost) = (Vec::new(), false);
         for (seat, (bird, known)) in Seat::number(self.birds.iter_mut().zip(state.birds)) {
             let flown = std::mem::replace(&mut bird.inputs, known.inputs);
             bird.settled = known.settled;
             bird.track.start_over(&self.course);
             if let Some(own) = self.own.as_mut().filter(|own| own.seat == seat) {
-                for &tick in flown.iter() {
-                    if bird.inputs.binary_search(&tick).is_ok() {
-                        continue;
-                    }
-                    if tick >= bird.settled && bird.inputs.push(tick).is_ok() {
-                        again.push(ClientMessage::Flap(self.number, tick));
-                    } else {
-                        lost = true;
-                    }
-                }
-                own.fly_again(
-                    &self.course,
-                    &bird.inputs,
-                    Tick(self.time as u32).min(self.cutoff),
-                );
+                let (flown, known) = (flown.before(end), bird.inputs.len());
+                own.catch_up(&self.course, &mut bird.inputs, flown, bird.settled, now);
+                let flap = |tick: &Tick| ClientMessage::Flap(self.number, *tick);
+                again.extend(bird.inputs[known..].iter().map(flap));
+                let is_lost = |tick| bird.inputs.binary_search(tick).is_err();
+                lost = flown.iter().any(is_lost);
             }
         }
         (again, lost)
@@ -248,6 +240,10 @@ impl RaceView {
             bird.settled = bird.settled.max(results.last_tick);
         }
         self.results = Some(results);
+    }
+
+    fn tick(&self) -> Tick {
+        Tick(self.time as u32).min(self.end())
     }
 
     fn end(&self) -> Tick {

@@ -2,7 +2,7 @@
 
 use wingbeat_shared::{
     Millis,
-    inputs::InputError,
+    race::WINDOW_EARLY,
     wire::{RaceState, Refusal, Refused, SaveState, ServerMessage},
 };
 
@@ -77,13 +77,10 @@ impl Netplay {
                     self.enter_race(*race, None);
                 }
             }
-            ServerMessage::InputRefused(number, tick, why) => {
-                if let Some(race) = self.race_mut().filter(|race| race.number == number) {
-                    race.withdraw(tick);
-                    // Flapping on until the news of the end arrives is no fault.
-                    if why != InputError::FlightOver {
-                        self.notices.push_back(Notice::FlapLost);
-                    }
+            ServerMessage::InputRefused(number, tick, _) => {
+                let race = self.race_mut().filter(|race| race.number == number);
+                if race.is_some_and(|race| race.withdraw(tick)) {
+                    self.notices.push_back(Notice::FlapLost);
                 }
             }
             ServerMessage::Save(number, state) => {
@@ -98,6 +95,9 @@ impl Netplay {
             }
             other => {
                 let server_time = self.server_time(now);
+                if self.is_from_the_future(&other, server_time) {
+                    self.connection.doubt_clock(now);
+                }
                 if let Some(room) = &mut self.room {
                     room.apply(other, server_time);
                 }
@@ -110,6 +110,15 @@ impl Netplay {
         let flying =
             self.race_tick(now).is_some() && self.race().is_some_and(|race| race.results.is_none());
         self.clock.measure(sent, server_time, now, flying);
+    }
+
+    /// No flap is that far ahead of the room's clock, so ours has stood still, as a locked phone's does.
+    fn is_from_the_future(&self, message: &ServerMessage, server_time: Millis) -> bool {
+        let (ServerMessage::Flaps(flaps), Some(race)) = (message, self.race()) else {
+            return false;
+        };
+        let horizon = server_time.tick(race.start) + 2 * WINDOW_EARLY;
+        flaps.iter().any(|(_, tick)| *tick > horizon)
     }
 
     /// `before` is the race as this client knew it when its socket dropped.

@@ -5,6 +5,8 @@ use wingbeat_shared::{Course, Flight, Outcome, PX, Phase, Tick};
 
 /// In ticks. An input that is later than this was in a stall, and says nothing about the usual delay.
 pub(super) const MOST_LAG: f64 = 50.0;
+/// Nor does one that comes within this many ticks of such an input: it was in the same stall.
+const BURST: f64 = 10.0;
 /// Added to the measured delay, so that a slightly later input still comes in time.
 const SLACK: f64 = 3.0;
 /// A bird that is behind catches up over about this many ticks, at up to three times its speed.
@@ -65,6 +67,7 @@ pub(super) struct Track {
     /// The earliest input that has come since the last frame.
     heard: Option<Tick>,
     lag: f64,
+    burst_until: f64,
     shown: f64,
     /// The position last drawn, and how far that was off the path.
     drawn: Option<(f32, f32)>,
@@ -87,6 +90,7 @@ impl Track {
             base: Flight::new(course),
             heard: None,
             lag: lag.min(MOST_LAG),
+            burst_until: 0.0,
             shown: 0.0,
             drawn: None,
             error: (0.0, 0.0),
@@ -95,7 +99,10 @@ impl Track {
 
     pub fn hear(&mut self, input: Tick, lateness: f64) {
         self.heard.get_or_insert(input);
-        if lateness <= MOST_LAG {
+        let arrival = f64::from(input.0) + lateness;
+        if lateness > MOST_LAG {
+            self.burst_until = arrival + BURST;
+        } else if arrival >= self.burst_until {
             self.lag = lateness.max(self.lag + (lateness - self.lag) * 0.05);
         }
     }

@@ -13,6 +13,8 @@ use wingbeat_shared::{
 use super::{Effect, Link, Room, Stage};
 use crate::name::Name;
 
+/// A drop that is no older than this does not cost a player the race that is starting.
+const RECONNECTING_MS: u64 = 3000;
 /// A host keeps the room through a reload or a short drop.
 const HOST_GRACE_MS: u64 = 10_000;
 /// After this long without a socket, a member's place is given up.
@@ -63,7 +65,12 @@ impl Member {
         }
     }
 
-    /// Whether this is a person who would be in a race that started now.
+    /// Whether a race that started now would have this member in it.
+    pub fn has_bird(&self, now: Millis) -> bool {
+        !self.watching && !self.away_for(now, RECONNECTING_MS)
+    }
+
+    /// Whether this is a person who is here to fly.
     pub fn is_flyer(&self) -> bool {
         self.link().is_some() && !self.watching
     }
@@ -137,18 +144,25 @@ impl Room {
         if known && request.resume && visitor.tab != request.tab {
             return Err(Refusal::Replaced);
         }
-        visitor.tab = request.tab;
+        // The hello of a socket that its tab has given up can still arrive, after that of the next.
+        let same_tab = std::mem::replace(&mut visitor.tab, request.tab) == request.tab;
+        let ousted = match same_tab && request.tab != 0 {
+            true => Refusal::TimedOut,
+            false => Refusal::Replaced,
+        };
         visitor.seniority.get_or_insert(self.arrivals);
         self.arrivals = self.arrivals.saturating_add(1);
         let last_save = visitor.last_save;
 
         let presence = Presence::Here(link);
+        // Whoever enters a public room has come to race.
+        let eager = self.settings.public && !request.watch;
+        let between_races = !self.is_racing();
         if let Some(member) = self.members.iter_mut().find(|member| member.id() == id) {
-            let old = member
-                .link()
-                .map(|old| Effect::Close(old, Refusal::Replaced));
+            let old = member.link().map(|old| Effect::Close(old, ousted));
             self.effects.extend(old);
             member.presence = presence;
+            member.ready |= eager && between_races && !request.resume && !member.watching;
             member.profile.name = player.name;
         } else {
             let colour = request.colour.unwrap_or_else(|| self.rarest_colour());
@@ -159,8 +173,7 @@ impl Room {
                     colour,
                     bot: None,
                 },
-                // Whoever enters a public room has come to race.
-                ready: self.settings.public && !request.watch,
+                ready: eager,
                 watching: request.watch,
                 presence,
                 saving: None,

@@ -58,10 +58,7 @@ impl Racing {
 
 impl Room {
     pub(super) fn count_down(&mut self, now: Millis) {
-        let birds = self
-            .members
-            .iter()
-            .filter(|it| it.is_flyer() || it.is_bot());
+        let birds = self.members.iter().filter(|it| it.has_bird(now));
         let roster: Vec<Profile> = birds.map(|member| member.profile.clone()).collect();
         let mode = self.settings.mode;
         let course = Course::new(mode.rules(), Seed(self.rng.random()));

@@ -67,11 +67,7 @@ impl Room {
 
     fn begin_race(&mut self, now: Millis) {
         if self.settings.public {
-            let birds = self
-                .members
-                .iter()
-                .filter(|it| it.is_flyer() || it.is_bot())
-                .count();
+            let birds = self.members.iter().filter(|it| it.has_bird(now)).count();
             for level in FILLERS.into_iter().skip(birds - 1) {
                 // A room that is full of absent members races without fillers.
                 let _ = self.add_bot(level);

@@ -83,6 +83,9 @@ impl Entrant {
             self.flight.step(course, false);
         }
         self.settled = Tick::NEVER;
+        if let Some(bot) = &mut self.bot {
+            bot.next_flap = None;
+        }
         news.push(News::Settled(self.seat, self.settled));
     }
 

@@ -2,7 +2,9 @@
 
 use anyhow::{Context, bail, ensure};
 use wingbeat::netplay::{RaceView, Status};
-use wingbeat_shared::{Course, Flight, Millis, PlayerId, Tick, Token, race::Seat, replay::Replay, wire::Refusal};
+use wingbeat_shared::{
+    Course, Flight, Millis, PlayerId, Tick, Token, race::Seat, replay::Replay, wire::Refusal,
+};
 
 use super::{Who, World, party::Tally, server::LoggedRace};
 
@@ -16,6 +18,9 @@ impl World {
     pub fn settle(&mut self) -> anyhow::Result<()> {
         self.run_until(|world| world.server.results().is_some())
             .context("a race is stuck")?;
+        if let Some(race) = self.server.races.last() {
+            self.audit_race(race, &mut Tally::default())?;
+        }
         let doubt = |world: &Self| world.everyone().find_map(|who| world.agrees(who).err());
         for _ in 0..600 {
             if doubt(self).is_none() {
@@ -45,7 +50,8 @@ impl World {
         for standing in &results.standings {
             let inputs = &race.birds[standing.seat.index()].inputs;
             ensure!(
-                Flight::flown(&race.course, inputs, results.last_tick).outcome() == standing.outcome,
+                Flight::flown(&race.course, inputs, results.last_tick).outcome()
+                    == standing.outcome,
                 "{who:?} saw another flight than the server's in {:?}",
                 standing.seat
             );

@@ -106,6 +106,11 @@ impl World {
         self.network.stall(who, direction, self.now + millis);
     }
 
+    /// What is sent from now on is not held up, though what was sent before still is.
+    pub fn end_stalls(&mut self, who: Who) {
+        self.network.end_stalls(who);
+    }
+
     /// The socket breaks with all that is in it, and no other opens for a time. The server is not
     /// told; the device is, unless the break is `silent`.
     pub fn cut(&mut self, who: Who, millis: u64, silent: bool) {

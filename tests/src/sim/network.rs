@@ -80,7 +80,12 @@ impl Network {
     }
 
     pub fn stall(&mut self, who: Who, direction: Direction, until: Millis) {
-        self.routes[who.0].stalled_until[direction as usize] = until;
+        let stalled = &mut self.routes[who.0].stalled_until[direction as usize];
+        *stalled = until.max(*stalled);
+    }
+
+    pub fn end_stalls(&mut self, who: Who) {
+        self.routes[who.0].stalled_until = Default::default();
     }
 
     pub fn cut(&mut self, now: Millis, who: Who, until: Millis, silent: bool) {

@@ -126,7 +126,10 @@ impl Party {
         if world[who].is_hidden(now) {
             return Ok(());
         }
-        let (short, long) = (self.rng.random_range(0..=2000), self.rng.random_range(0..15_000));
+        let (short, long) = (
+            self.rng.random_range(0..=2000),
+            self.rng.random_range(0..15_000),
+        );
         match self.rng.random_range(0..100) {
             0..12 => world.stall(who, Direction::Up, short),
             12..24 => world.stall(who, Direction::Down, short),
@@ -136,7 +139,7 @@ impl Party {
             36..38 => world.cut(who, long * self.rng.random_range(1..=5), self.rng.random()),
             38..40 => world[who].hide(now + long),
             40 => world[who].sleep(now, long),
-            41..44 => world.reload(who),
+            41..44 if world[who].netplay.room().is_some() => world.reload(who),
             44 => world.command(who, Command::CallTime),
             45 => world.command(who, Command::Watch(true)),
             46 => self.kick(who),
@@ -187,9 +190,8 @@ impl Party {
     /// Someone who is still playing, or else a newcomer.
     fn anyone(&mut self) -> Who {
         let world = &self.world;
-        self.present.retain(|who| {
-            !matches!(world[*who].netplay.status(world.now), Status::Stopped(_))
-        });
+        self.present
+            .retain(|who| !matches!(world[*who].netplay.status(world.now), Status::Stopped(_)));
         let present = self.present.choose(&mut self.rng).copied();
         present.unwrap_or_else(|| self.arrive())
     }

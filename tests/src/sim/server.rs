@@ -13,8 +13,8 @@ use wingbeat_shared::{
     Millis, PlayerId, Tick, Token,
     board::Player,
     wire::{
-        ClientMessage, Hello, Invitation, RaceState, Reach, Refusal, Results,
-        ServerMessage, Settings,
+        ClientMessage, Hello, Invitation, RaceState, Reach, Refusal, Results, ServerMessage,
+        Settings,
     },
 };
 
@@ -85,7 +85,10 @@ impl Server {
             let spins = self.room_wake(now).is_some_and(|wake| wake <= now);
             return assert!(!spins, "the room's timer spins");
         }
-        let quietest = self.sessions.iter_mut().min_by_key(|(_, session)| session.1);
+        let quietest = self
+            .sessions
+            .iter_mut()
+            .min_by_key(|(_, session)| session.1);
         match quietest {
             Some((link, (_, heard))) if network.is_whole(*link) => *heard = now,
             Some((&link, _)) => self.close(now, link, Refusal::TimedOut, network),
