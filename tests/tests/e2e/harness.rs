@@ -7,6 +7,7 @@ use std::{
 };
 
 use serde_json::Value;
+use sqlx::{ConnectOptions, SqliteConnection, sqlite::SqliteConnectOptions};
 use tempfile::TempDir;
 use tokio::{
     io::{AsyncBufReadExt, BufReader, Lines},
@@ -59,7 +60,10 @@ impl TestServer {
     }
 
     pub async fn start_in(data: TempDir, flags: &[&str]) -> Self {
-        let mut command = server_command();
+        Self::start_as(server_command(), data, flags).await
+    }
+
+    pub async fn start_as(mut command: Command, data: TempDir, flags: &[&str]) -> Self {
         command
             .args(["--listen", "127.0.0.1:0", "--data"])
             .arg(data.path())
@@ -88,6 +92,12 @@ impl TestServer {
     pub async fn restart(mut self, flags: &[&str]) -> Self {
         self.process.kill().await.unwrap();
         Self::start_in(self.data, flags).await
+    }
+
+    /// The server's database, as another program would open it.
+    pub async fn database(&self) -> SqliteConnection {
+        let file = SqliteConnectOptions::new().filename(self.data.path().join("wingbeat.db"));
+        file.connect().await.unwrap()
     }
 
     pub async fn get(&self, path: &str) -> reqwest::Response {

@@ -1,1 +1,9 @@
-//! Bad networks, cheats, limits and crashes.
+//! Cheats, limits and a database that will not answer. What is slow, or needs Linux, is in `ordeals`.
+
+mod cheats;
+mod floods;
+mod limits;
+mod players;
+mod raw;
+mod saving;
+mod scene;
