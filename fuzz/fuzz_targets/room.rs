@@ -7,10 +7,9 @@ use libfuzzer_sys::{
     fuzz_target,
 };
 use rand::{SeedableRng, rngs::StdRng};
-use wingbeat_fuzz::{
-    frame, invitation,
+use wingbeat_fuzz::{frame, invitation, number};
+use wingbeat_server::{
     name::Name,
-    number,
     room::{Effect, Event, Link, Room},
 };
 use wingbeat_shared::{
@@ -18,7 +17,9 @@ use wingbeat_shared::{
     board::Player,
     pilot::{Level, Pilot, Skill},
     replay::Replay,
-    wire::{ClientMessage, Command, RaceState, SaveState, SeatRequest, Series, ServerMessage, Settings},
+    wire::{
+        ClientMessage, Command, RaceState, SaveState, SeatRequest, Series, ServerMessage, Settings,
+    },
 };
 
 const PLAYERS: usize = 4;
@@ -59,7 +60,9 @@ impl Party {
         let who = data.choose_index(PLAYERS)?;
         let (link, id) = (self.links[who], PlayerId(who as u64));
         let race = self.race.as_ref();
-        let (race, tick) = race.map_or(Default::default(), |it| (it.number, self.now.tick(it.start)));
+        let (race, tick) = race.map_or(Default::default(), |it| {
+            (it.number, self.now.tick(it.start))
+        });
         let near = |data: &mut Unstructured| Ok(tick - 200 + number(data)? as u32);
         match data.int_in_range(0..=9)? {
             0 => self.join(who, data)?,
@@ -119,7 +122,9 @@ impl Party {
 
     /// Flies well and on time until a tick, as random inputs never would.
     fn fly(&mut self, link: Link, until: Tick) {
-        let Some(race) = self.race.clone() else { return };
+        let Some(race) = self.race.clone() else {
+            return;
+        };
         let course = Course::new(race.rules, race.seed);
         let (_, inputs) = Pilot::new(Skill::STEADY, 0).fly(&course, until);
         for &tick in inputs.iter() {
@@ -135,7 +140,10 @@ impl Party {
         {
             self.now = self.now.max(wake);
             self.handle(Event::Wake);
-            let spins = self.room.next_wake(self.now).is_some_and(|next| next <= self.now);
+            let spins = self
+                .room
+                .next_wake(self.now)
+                .is_some_and(|next| next <= self.now);
             assert!(!spins || self.room.is_finished(self.now), "the timer spins");
         }
         self.now = until;

@@ -5,11 +5,8 @@ use libfuzzer_sys::{
     arbitrary::{Result, Unstructured},
     fuzz_target,
 };
-use wingbeat_fuzz::{
-    frame, inputs, invitation,
-    netplay::{Config, Netplay, SocketEvent},
-    number, rules,
-};
+use wingbeat::netplay::{Config, Netplay, SocketEvent};
+use wingbeat_fuzz::{frame, inputs, invitation, number, rules};
 use wingbeat_shared::{
     Course, Flight, Millis, Mode, PlayerId, RaceId, RoomCode, Rules, Seed, Tick,
     board::Player,

@@ -1,12 +1,4 @@
-//! The two pure state machines, compiled from their own sources. Depending on their crates would
-//! instrument a window library and a web server as well.
-
-#[path = "../../server/src/name.rs"]
-pub mod name;
-#[path = "../../client/src/netplay/mod.rs"]
-pub mod netplay;
-#[path = "../../server/src/room/mod.rs"]
-pub mod room;
+//! Ways of turning a fuzzer's bytes into values, for all the targets.
 
 use libfuzzer_sys::arbitrary::{Result, Unstructured};
 use wingbeat_shared::{
@@ -46,7 +38,11 @@ pub fn rules(data: &mut Unstructured) -> Result<Rules> {
             10 => gates.max_step = value,
             11 => rules.time_limit = value as u32,
             12 => rules.crash = Crash::Setback { stun: value as u32 },
-            13 => rules.goal = Goal::Finish { gates: value as u32 },
+            13 => {
+                rules.goal = Goal::Finish {
+                    gates: value as u32,
+                }
+            }
             _ => {
                 rules.rings = Some(Rings {
                     reach: value,

@@ -23,7 +23,7 @@ pub const HELLO_TIME: Duration = Duration::from_secs(10);
 pub const MESSAGE_BYTES: usize = 2048;
 /// A socket's messages. Honest play peaks at 20 a second, and a stall can deliver many at once.
 pub const MESSAGES: Quota = quota(3000, 300);
-/// What may wait for a client that is not reading, and how long one write may take.
+/// What may wait for a client that is not reading, and how long it may take in nothing.
 pub const OUTBOX_BYTES: usize = 256 * 1024;
 pub const KERNEL_BUFFER_BYTES: u32 = 128 * 1024;
 pub const WRITE_TIME: Duration = Duration::from_secs(10);

@@ -9,6 +9,7 @@ use hyper_util::{
     service::TowerToHyperService,
 };
 use tokio::net::{TcpListener, TcpSocket, TcpStream};
+use tokio_io_timeout::TimeoutWriter;
 use tower::{ServiceBuilder, service_fn};
 use tower_http::normalize_path::NormalizePathLayer;
 use wingbeat_shared::wire::Refusal;
@@ -65,8 +66,12 @@ pub async fn serve(listener: TcpListener, app: Arc<App>) {
             .service(router.clone());
         // Without this, a flap could wait 40 ms for company.
         let _ = stream.set_nodelay(true);
-        let connection = http(limits::HEADER_TIME)
-            .serve_connection(TokioIo::new(stream), TowerToHyperService::new(service));
+        // A client that stops reading would otherwise keep its connection for ever.
+        let mut stream = TimeoutWriter::new(stream);
+        stream.set_timeout(Some(limits::WRITE_TIME));
+        let stream = TokioIo::new(Box::pin(stream));
+        let connection =
+            http(limits::HEADER_TIME).serve_connection(stream, TowerToHyperService::new(service));
         tokio::spawn(connection.with_upgrades());
     }
 }

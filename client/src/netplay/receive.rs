@@ -42,7 +42,7 @@ impl Netplay {
             }
             ServerMessage::Board(board) => self.notices.push_back(Notice::Board(board)),
             ServerMessage::Refused(refused) => self.notices.push_back(Notice::Refused(refused)),
-            ServerMessage::Closed(refused) if refused.reason.is_passing() => {
+            ServerMessage::Closed(refused) if self.may_retry(refused.reason) => {
                 self.connection.lose(now)
             }
             ServerMessage::Closed(refused) => self.stop(refused),
@@ -104,6 +104,13 @@ impl Netplay {
             }
         }
         self.send_waiting();
+    }
+
+    /// A crowded server or network is no reason to give up a seat that is being kept.
+    fn may_retry(&self, reason: Refusal) -> bool {
+        use Refusal::{ServerFull, TooManyRequests, TooManySockets};
+        let crowded = matches!(reason, ServerFull | TooManyRequests | TooManySockets);
+        reason.is_passing() || crowded && self.room.is_some()
     }
 
     fn measure(&mut self, sent: Millis, server_time: Millis, now: Millis) {

@@ -153,11 +153,8 @@ async fn send(
     socket: &mut WebSocket,
     messages: impl IntoIterator<Item = Message>,
 ) -> Result<(), End> {
-    let sent = timeout(limits::WRITE_TIME, async {
-        for message in messages {
-            socket.feed(message).await?;
-        }
-        socket.flush().await
-    });
-    sent.await.ok().and_then(Result::ok).ok_or(End::Gone)
+    for message in messages {
+        socket.feed(message).await.map_err(|_| End::Gone)?;
+    }
+    socket.flush().await.map_err(|_| End::Gone)
 }

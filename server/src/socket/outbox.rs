@@ -91,3 +91,27 @@ impl Outbox {
         (frames.collect(), queue.closed)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_client_that_falls_far_behind_is_left_only_the_reason() {
+        let outbox = Outbox::default();
+        for tick in 0..OUTBOX_BYTES as u32 {
+            outbox.send(ServerMessage::Flaps(vec![(Seat(0), Tick(tick))]));
+        }
+        let reason = ServerMessage::Closed(Refusal::TooSlow.into()).encode();
+        assert_eq!(outbox.take(), (vec![reason.into()], true));
+    }
+
+    #[test]
+    fn the_state_of_a_long_race_gets_through_although_it_is_larger_than_the_limit() {
+        let outbox = Outbox::default();
+        outbox.push(&Outgoing::Encoded(vec![0; 4 * OUTBOX_BYTES].into()));
+        outbox.send(ServerMessage::Lobby);
+        let (frames, closed) = outbox.take();
+        assert_eq!((frames.len(), closed), (2, false));
+    }
+}

@@ -3,7 +3,7 @@
 use wingbeat::netplay::Notice;
 use wingbeat_shared::{
     Mode, Tick,
-    wire::{Command, Refusal},
+    wire::{Command, Refusal, ServerMessage},
 };
 use wingbeat_tests::sim::{Direction, Line, World};
 
@@ -32,6 +32,16 @@ fn a_survivor_who_was_cut_off_for_long_is_told_and_does_not_flood_the_server_wit
     let arrivals = world.server.races[0].arrivals.keys();
     let own = arrivals.filter(|(player, _)| *player == world.id(train));
     assert!(own.map(|(_, tick)| *tick).max() < Some(Tick(420)));
+}
+
+#[test]
+fn a_racer_who_finds_the_server_crowded_on_reconnecting_keeps_trying() {
+    let (mut world, [home, bo]) = race(1, Mode::Sprint, [Line::HOME; 2]);
+    world.hear(bo, |_| {
+        ServerMessage::Closed(Refusal::TooManyRequests.into())
+    });
+    world.finish();
+    assert_eq!(world.outcome(bo), world.outcome(home));
 }
 
 #[test]

@@ -1,10 +1,10 @@
 //! Setting a scene, and looking at it.
 
-use wingbeat::netplay::{RaceView, RoomView, Status};
+use wingbeat::netplay::{RaceView, RoomView, SocketEvent, Status};
 use wingbeat_shared::{
-    Mode, Outcome, PlayerId, Tick,
+    Millis, Mode, Outcome, PlayerId, Tick,
     pilot::Skill,
-    wire::{Command, Refusal, Settings},
+    wire::{Command, Refusal, ServerMessage, Settings},
 };
 use wingbeat_tests::{
     flyer::Flyer,
@@ -38,6 +38,8 @@ pub trait Rig {
     fn enter(&mut self, line: Line) -> Who;
     /// Gives a command, and leaves time for everyone to hear of it.
     fn say(&mut self, who: Who, command: Command);
+    /// Hands a device a message that the room never sent, made at that device's time.
+    fn hear(&mut self, who: Who, message: impl FnOnce(Millis) -> ServerMessage);
     fn start(&mut self, host: Who);
     fn run_to(&mut self, tick: Tick);
     fn stop_flapping_after(&mut self, who: Who, gates: u32);
@@ -61,6 +63,13 @@ impl Rig for World {
     fn say(&mut self, who: Who, command: Command) {
         self.command(who, command);
         self.run(800);
+    }
+
+    fn hear(&mut self, who: Who, message: impl FnOnce(Millis) -> ServerMessage) {
+        self.act(who, |netplay, now| {
+            netplay.handle(now, SocketEvent::Received(message(now).encode()));
+        });
+        self.draw(who);
     }
 
     fn start(&mut self, host: Who) {

@@ -1,30 +1,20 @@
 //! Nothing that a server says may hang the game. What the `wire` fuzzer finds goes here.
 
-use wingbeat::netplay::SocketEvent;
 use wingbeat_shared::{
     Millis, Mode, RaceId, Tick,
     inputs::InputError,
     wire::{RaceNumber, Results, ServerMessage},
 };
-use wingbeat_tests::sim::{Line, Who, World};
+use wingbeat_tests::sim::Line;
 
 use crate::rig::{Rig, race};
-
-fn hear(world: &mut World, who: Who, message: impl FnOnce(Millis) -> ServerMessage) {
-    world.act(who, |netplay, now| {
-        netplay.handle(now, SocketEvent::Received(message(now).encode()));
-    });
-    world.draw(who);
-}
 
 #[test]
 fn a_cutoff_and_a_clock_years_ahead_fly_no_bird_past_the_time_limit() {
     let (mut world, [ada]) = race(1, Mode::Sprint, [Line::HOME]);
-    hear(&mut world, ada, |_| ServerMessage::Cutoff(Tick::NEVER));
-    hear(&mut world, ada, |now| {
-        ServerMessage::Pong(now, Millis(1 << 40))
-    });
-    hear(&mut world, ada, |_| {
+    world.hear(ada, |_| ServerMessage::Cutoff(Tick::NEVER));
+    world.hear(ada, |now| ServerMessage::Pong(now, Millis(1 << 40)));
+    world.hear(ada, |_| {
         ServerMessage::InputRefused(RaceNumber(1), Tick(0), InputError::TooLate)
     });
     let flown = world.race(ada).own_flight().unwrap().tick;
@@ -41,7 +31,7 @@ fn results_that_end_years_after_the_start_fly_no_bird_past_the_time_limit() {
         standings: Vec::new(),
         series: None,
     };
-    hear(&mut world, ada, |_| ServerMessage::Results(results));
+    world.hear(ada, |_| ServerMessage::Results(results));
     let flown = world.race(ada).predicted().unwrap().ticks;
     assert_eq!(flown, Tick(Mode::Sprint.rules().time_limit));
 }

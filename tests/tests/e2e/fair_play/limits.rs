@@ -57,8 +57,18 @@ async fn one_address_makes_only_so_many_rooms() {
 }
 
 #[tokio::test]
-async fn one_address_gets_only_so_many_guesses_at_a_code() {
-    flood(floods::wrong_codes).await;
+async fn one_address_gets_only_so_many_guesses_and_then_learns_nothing_from_a_right_code() {
+    let server = TestServer::start(&[]).await;
+    let host = server.host("Ada", Mode::Sprint, None).await;
+    let door = Door::of(&server);
+    floods::wrong_codes(door, 2).await;
+    // Now and then another guess falls due between the two.
+    let wrong_then_right = async || {
+        let _ = door.enter("AAAAAA".parse().ok(), hello(None)).await;
+        door.enter(host.netplay.code(), hello(None)).await.err()
+    };
+    let answers = floods::repeat(5, wrong_then_right).await;
+    assert!(answers.contains(&Some(Refusal::TooManyWrongCodes)));
 }
 
 #[tokio::test]
@@ -72,7 +82,7 @@ async fn a_request_body_that_is_too_large_is_refused() {
 }
 
 #[tokio::test]
-async fn a_client_that_dawdles_over_its_headers_its_body_or_its_hello_is_sent_away() {
+async fn a_client_that_dawdles_over_its_headers_its_body_its_hello_or_its_answers_is_sent_away() {
     let server = TestServer::start(&[]).await;
     let door = Door::of(&server);
     let headers = async {
@@ -84,7 +94,15 @@ async fn a_client_that_dawdles_over_its_headers_its_body_or_its_hello_is_sent_aw
     };
     let body = async { status_of(&mut door.tcp().await, &sign_up_request(20, "{")).await };
     let hello = async { door.socket(None).await.closed().await };
-    let (closed, status, reason) = tokio::join!(headers, body, hello);
+    let answers = async {
+        let (mut stream, request) = (
+            door.tcp().await,
+            b"GET /healthz HTTP/1.1\r\nHost: x\r\n\r\n",
+        );
+        let ask_and_never_read = async { while stream.write_all(request).await.is_ok() {} };
+        timeout(PATIENCE, ask_and_never_read).await.unwrap();
+    };
+    let (closed, status, reason, ()) = tokio::join!(headers, body, hello, answers);
     assert_eq!(
         (closed, status.as_u16(), reason),
         (true, 408, Refusal::TimedOut)

@@ -5,10 +5,11 @@ use tokio::task::JoinHandle;
 use wingbeat::netplay::{Netplay, Notice, SocketEvent};
 use wingbeat_shared::{
     Mode, RunId,
-    wire::{Command, RaceNumber, Results, SaveState},
+    wire::{Command, RaceNumber, Refusal, Results, SaveState},
 };
 use wingbeat_tests::player::{Player, now};
 
+use super::raw::{Door, hello};
 use crate::harness::{TestServer, until};
 
 pub fn is_saved(netplay: &Netplay) -> bool {
@@ -56,6 +57,8 @@ pub async fn races_go_on_and_are_saved_later(
 ) {
     let mut ada = server.host("Ada", Mode::Survival, Some(0)).await;
     block(true).await;
+    let door = Door::of(server);
+    let newcomer = tokio::spawn(async move { door.enter(None, hello(None)).await.err() });
     for number in [1, 2].map(RaceNumber) {
         // A dropped socket must get back in, too.
         ada.netplay.handle(now(), SocketEvent::Closed);
@@ -68,6 +71,7 @@ pub async fn races_go_on_and_are_saved_later(
         assert_eq!(ada.netplay.race().unwrap().save, Some(SaveState::Delayed));
     }
     assert_eq!(confirmed(&mut ada), []);
+    assert_eq!(newcomer.await.unwrap(), Some(Refusal::Unavailable));
 
     block(false).await;
     until([&mut ada], is_saved).await;
