@@ -1,11 +1,18 @@
 //! Ways of turning a fuzzer's bytes into values, for all the targets.
 
+use std::alloc::System;
+
+use cap::Cap;
 use libfuzzer_sys::arbitrary::{Result, Unstructured};
 use wingbeat_shared::{
     Inputs, Mode, Rules,
     rules::{Crash, Goal, Rings},
     wire::{Invitation, Reach},
 };
+
+/// libFuzzer's own limit on allocations works only under a sanitizer.
+#[global_allocator]
+static HEAP: Cap<System> = Cap::new(System, 8 << 20);
 
 /// A number that is usually small, and sometimes at the edge of its type.
 pub fn number(data: &mut Unstructured) -> Result<u64> {
