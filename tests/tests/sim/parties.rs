@@ -1,12 +1,17 @@
 //! Random evenings, and proof that they would notice a bug.
 
+use std::thread::spawn;
+
 use wingbeat_tests::sim::{Fault, party};
 
 #[test]
 fn in_a_thousand_races_on_bad_networks_lag_changes_no_result_and_no_room_gets_stuck() {
-    let tally = party::run(0, 1000, None).unwrap();
-    assert!(tally.flights_in_the_window > tally.races, "{tally:?}");
-    assert!(tally.flights_past_the_window > 0, "{tally:?}");
+    let quarters = [0, 1000, 2000, 3000].map(|seed| spawn(move || party::run(seed, 250, None)));
+    for quarter in quarters {
+        let tally = quarter.join().unwrap().unwrap();
+        assert!(tally.flights_in_the_window > tally.races, "{tally:?}");
+        assert!(tally.flights_past_the_window > 0, "{tally:?}");
+    }
 }
 
 #[test]
