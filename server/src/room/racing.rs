@@ -158,7 +158,7 @@ impl Room {
         let runs = standings.iter().filter_map(|standing| {
             let profile = &racing.roster[standing.seat.index()];
             let (inputs, _) = racing.race.record(standing.seat);
-            (profile.bot.is_none() && !inputs.is_empty()).then(|| RunRecord {
+            (profile.bot.is_none() && standing.outcome.flaps > 0).then(|| RunRecord {
                 id: RunId(id_bits(self.rng.random())),
                 player: profile.id,
                 place: standing.place,

@@ -93,7 +93,10 @@ impl World {
             let runs = race.stored.iter().flat_map(|record| &record.runs);
             let runs: Vec<_> = runs.filter(|run| run.player == profile.id).collect();
             let ranks = profile.bot.is_none() && standing.outcome.flaps > 0;
-            ensure!(runs.len() == usize::from(ranks), "a run is not stored once");
+            ensure!(
+                runs.len() == usize::from(ranks),
+                "{standing:?} is stored as {runs:?}"
+            );
             for run in runs {
                 let replay = Replay {
                     rules: state.rules,

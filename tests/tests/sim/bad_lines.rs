@@ -1,7 +1,10 @@
 //! Delay, jitter and stalls, within the input window and past it.
 
 use wingbeat::netplay::{Notice, Status};
-use wingbeat_shared::{Millis, Mode, Tick, wire::Command};
+use wingbeat_shared::{
+    Millis, Mode, Tick,
+    wire::{ClientMessage, Command, RaceNumber},
+};
 use wingbeat_tests::sim::{Direction, Line, Who, World};
 
 use crate::rig::{Rig, lobby, race};
@@ -55,6 +58,19 @@ fn a_lone_survivor_whose_race_ended_in_a_long_stall_is_told_why() {
     world.finish();
     assert!(world[ada].lost_a_flap());
     assert_eq!(world.race(ada).predicted(), Some(world.outcome(ada)));
+}
+
+#[test]
+fn a_flight_whose_only_flap_that_came_in_time_fell_on_a_stunned_bird_is_no_run() {
+    let (mut world, [ada]) = lobby(1, Mode::Sprint, [Line::HOME]);
+    world[ada].flyer = None;
+    world.start(ada);
+    world.run_to(Tick(130));
+    let stunned = ClientMessage::Flap(RaceNumber(1), Tick(130));
+    world.act(ada, |netplay, _| netplay.request(stunned));
+    world.finish();
+    assert_eq!(world.server.races[0].arrivals.len(), 1);
+    assert!(world.server.races[0].stored.is_empty());
 }
 
 #[test]
