@@ -9,6 +9,7 @@ use hyper_util::{
     service::TowerToHyperService,
 };
 use tokio::net::{TcpListener, TcpSocket, TcpStream};
+use tokio_io_timeout::TimeoutWriter;
 use tower::{ServiceBuilder, service_fn};
 use tower_http::normalize_path::NormalizePathLayer;
 use wingbeat_shared::wire::Refusal;
@@ -33,6 +34,8 @@ pub fn bind(address: SocketAddr) -> io::Result<TcpListener> {
     };
     // On Windows this option would let two servers share a port.
     socket.set_reuseaddr(cfg!(unix))?;
+    // Left alone, the kernel would keep megabytes for each client that has stopped reading.
+    socket.set_send_buffer_size(limits::KERNEL_BUFFER_BYTES)?;
     socket.bind(address)?;
     socket.listen(4096)
 }
@@ -64,8 +67,12 @@ pub async fn serve(listener: TcpListener, app: Arc<App>) {
             .service(router.clone());
         // Without this, a flap could wait 40 ms for company.
         let _ = stream.set_nodelay(true);
-        let connection = http(limits::HEADER_TIME)
-            .serve_connection(TokioIo::new(stream), TowerToHyperService::new(service));
+        // A client that stops reading would otherwise keep its connection for ever.
+        let mut stream = TimeoutWriter::new(stream);
+        stream.set_timeout(Some(limits::WRITE_TIME));
+        let stream = TokioIo::new(Box::pin(stream));
+        let connection =
+            http(limits::HEADER_TIME).serve_connection(stream, TowerToHyperService::new(service));
         tokio::spawn(connection.with_upgrades());
     }
 }

@@ -4,4 +4,5 @@ pub mod api_bench;
 pub mod fill;
 pub mod flyer;
 pub mod player;
+pub mod sim;
 pub mod swarm;

@@ -58,10 +58,7 @@ impl Racing {
 
 impl Room {
     pub(super) fn count_down(&mut self, now: Millis) {
-        let birds = self
-            .members
-            .iter()
-            .filter(|it| it.is_flyer() || it.is_bot());
+        let birds = self.members.iter().filter(|it| it.has_bird(now));
         let roster: Vec<Profile> = birds.map(|member| member.profile.clone()).collect();
         let mode = self.settings.mode;
         let course = Course::new(mode.rules(), Seed(self.rng.random()));
@@ -161,7 +158,7 @@ impl Room {
         let runs = standings.iter().filter_map(|standing| {
             let profile = &racing.roster[standing.seat.index()];
             let (inputs, _) = racing.race.record(standing.seat);
-            (profile.bot.is_none() && !inputs.is_empty()).then(|| RunRecord {
+            (profile.bot.is_none() && standing.outcome.flaps > 0).then(|| RunRecord {
                 id: RunId(id_bits(self.rng.random())),
                 player: profile.id,
                 place: standing.place,
