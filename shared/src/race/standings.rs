@@ -16,7 +16,8 @@ pub struct Standing {
 /// Greater is better. Any finish beats any distance.
 pub fn merit(rules: &Rules, outcome: &Outcome) -> i64 {
     match (rules.goal, outcome.finish_ms) {
-        (Goal::Endless, _) => outcome.gates.into(),
+        // Of two birds with as many gates, the one that is still flying is ahead.
+(Goal::Endless, _) => 2 * i64::from(outcome.gates) + i64::from(outcome.crashes == 0),
         (Goal::Finish { .. }, Some(ms)) => i64::MAX - i64::from(ms),
         (Goal::Finish { .. }, None) => outcome.distance.into(),
     }
