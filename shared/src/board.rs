@@ -13,11 +13,12 @@ pub enum BoardKind {
     #[default]
     Sprint,
     Survival,
+    Daily,
     Rating,
 }
 
 impl BoardKind {
-    pub const ALL: [Self; 3] = [Self::Sprint, Self::Survival, Self::Rating];
+    pub const ALL: [Self; 4] = [Self::Sprint, Self::Survival, Self::Daily, Self::Rating];
 
     pub fn name(self) -> &'static str {
         self.mode().map_or("rating", Mode::name)
@@ -28,6 +29,7 @@ impl BoardKind {
         match self {
             Self::Sprint => Some(Mode::Sprint),
             Self::Survival => Some(Mode::Survival),
+            Self::Daily => Some(Mode::Daily),
             Self::Rating => None,
         }
     }
@@ -37,20 +39,13 @@ impl BoardKind {
             .map_or(Unit::Rating, |mode| Unit::of(&mode.rules()))
     }
 
-    /// A rating sums up all of a player's races, so it has no weeks or days.
+    /// A rating sums up all of a player's races, so it has no weeks or days, and each day
+    /// has a daily course of its own. The first is the default.
     pub fn periods(self) -> &'static [Period] {
         match self {
             Self::Sprint | Self::Survival => &Period::ALL,
+            Self::Daily => &[Period::Day],
             Self::Rating => &[Period::All],
-        }
-    }
-}
-
-impl From<Mode> for BoardKind {
-    fn from(mode: Mode) -> Self {
-        match mode {
-            Mode::Sprint => Self::Sprint,
-            Mode::Survival => Self::Survival,
         }
     }
 }
@@ -87,6 +82,7 @@ pub enum Unit {
     /// A finish time: less is better.
     Ms,
     Gates,
+    Flaps,
     /// Points of skill rating.
     Rating,
 }
@@ -94,7 +90,8 @@ pub enum Unit {
 impl Unit {
     pub fn of(rules: &Rules) -> Self {
         match rules.goal {
-            Goal::Finish { .. } => Self::Ms,
+            Goal::Finish { .. } | Goal::Line { .. } => Self::Ms,
+            Goal::Flaps => Self::Flaps,
             Goal::Endless => Self::Gates,
         }
     }
@@ -104,6 +101,7 @@ impl Unit {
         match self {
             Self::Ms => outcome.finish_ms,
             Self::Gates => Some(outcome.gates),
+            Self::Flaps => Some(outcome.flaps),
             Self::Rating => None,
         }
     }
@@ -113,6 +111,8 @@ impl Unit {
             (Self::Ms, ms) => race_time(ms),
             (Self::Gates, 1) => "1 gate".into(),
             (Self::Gates, gates) => format!("{gates} gates"),
+            (Self::Flaps, 1) => "1 flap".into(),
+            (Self::Flaps, flaps) => format!("{flaps} flaps"),
             (Self::Rating, points) => points.to_string(),
         }
     }

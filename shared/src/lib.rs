@@ -4,6 +4,7 @@
 pub mod board;
 pub mod code;
 pub mod course;
+pub mod custom;
 pub mod flight;
 pub mod ids;
 pub mod inputs;

@@ -1,10 +1,10 @@
-//! Modes: named values of [`Rules`], each with a board.
+//! Modes: named values of [`Rules`].
 
 use std::{fmt, str::FromStr};
 
 use serde::{Deserialize, Serialize};
 
-use crate::Rules;
+use crate::{Rules, board::BoardKind, custom::Custom};
 
 #[derive(
     Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
@@ -15,43 +15,94 @@ pub enum Mode {
     #[default]
     Sprint,
     Survival,
+    Marathon,
+    Heavy,
+    Glide,
+    /// The host's own rules.
+    Custom,
+    /// A sprint on the seed of a UTC day, flown alone.
+    Daily,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[error("the modes are {}", Mode::ALL.map(Mode::name).join(", "))]
+#[error("the modes are {}", Mode::NAMED.map(Mode::name).join(", "))]
 pub struct UnknownMode;
 
 impl Mode {
-    pub const ALL: [Self; 2] = [Self::Sprint, Self::Survival];
+    pub const RANKED: [Self; 2] = [Self::Sprint, Self::Survival];
+    /// Those whose name says all about their rules.
+    pub const NAMED: [Self; 5] = [
+        Self::Sprint,
+        Self::Survival,
+        Self::Marathon,
+        Self::Heavy,
+        Self::Glide,
+    ];
+    /// Those that a host can choose, and that can be practised.
+    pub const CHOSEN: [Self; 6] = [
+        Self::Sprint,
+        Self::Survival,
+        Self::Marathon,
+        Self::Heavy,
+        Self::Glide,
+        Self::Custom,
+    ];
 
     /// Stored with each race. A change to a released mode's rules takes the next number.
     pub const RULES_VERSION: u16 = 1;
 
+    /// For [`Self::Custom`], the rules that its dials start at.
     pub fn rules(self) -> Rules {
         match self {
-            Self::Sprint => Rules::SPRINT,
+            Self::Sprint | Self::Daily => Rules::SPRINT,
             Self::Survival => Rules::SURVIVAL,
+            Self::Marathon => Rules::MARATHON,
+            Self::Heavy => Rules::HEAVY,
+            Self::Glide => Rules::GLIDE,
+            Self::Custom => Custom::default().rules(),
         }
     }
 
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Sprint => "sprint",
-            Self::Survival => "survival",
-        }
+        self.words().0
     }
 
     /// One line for the place where the mode is chosen.
     pub fn summary(self) -> &'static str {
+        self.words().1
+    }
+
+    /// The board that its runs rank on.
+    pub fn board(self) -> Option<BoardKind> {
+        BoardKind::ALL
+            .into_iter()
+            .find(|board| board.mode() == Some(self))
+    }
+
+    fn words(self) -> (&'static str, &'static str) {
         match self {
-            Self::Sprint => "First through 30 gates wins. Rings make you faster.",
-            Self::Survival => "One life, no end. The most gates wins.",
+            Self::Sprint => (
+                "sprint",
+                "First through 30 gates wins. Rings make you faster.",
+            ),
+            Self::Survival => ("survival", "One life, no end. The most gates wins."),
+            Self::Marathon => (
+                "marathon",
+                "One life, a far finish, and gates that close in.",
+            ),
+            Self::Heavy => ("heavy", "Flap only when falling. The most flaps wins."),
+            Self::Glide => ("glide", "Hold to rise, let go to sink. One life."),
+            Self::Custom => ("custom", "A sprint by your own rules."),
+            Self::Daily => (
+                "daily",
+                "One course for everyone today. Try as often as you like.",
+            ),
         }
     }
 
     /// The mode that has exactly these rules.
     pub fn of(rules: &Rules) -> Option<Self> {
-        Self::ALL.into_iter().find(|mode| mode.rules() == *rules)
+        Self::NAMED.into_iter().find(|mode| mode.rules() == *rules)
     }
 }
 
@@ -60,7 +111,7 @@ impl FromStr for Mode {
 
     fn from_str(text: &str) -> Result<Self, UnknownMode> {
         let named = |mode: &Self| mode.name().eq_ignore_ascii_case(text.trim());
-        Self::ALL.into_iter().find(named).ok_or(UnknownMode)
+        Self::NAMED.into_iter().find(named).ok_or(UnknownMode)
     }
 }
 

@@ -59,6 +59,10 @@ pub enum Refusal {
     NotNow,
     #[error("Nobody is here to fly.")]
     NobodyFlying,
+    #[error("Those settings cannot be flown.")]
+    BadSettings,
+    #[error("There is no run with that id.")]
+    NoSuchRun,
     /// A reason from a newer server, whose own sentence comes with it.
     #[serde(other)]
     #[error("The server said no.")]

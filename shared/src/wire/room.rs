@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::RaceNumber;
 use crate::{
-    Inputs, Millis, Mode, PlayerId, RaceId, Rules, RunId, Seed, Tick, pilot::Level, race::Standing,
+    Course, Inputs, Millis, Mode, PlayerId, RaceId, Rules, RunId, Seed, Tick, board::Player,
+    custom::Custom, pilot::Level, race::Standing, rules::is_default,
 };
 
 /// The most birds in a room, bots included.
@@ -76,6 +77,19 @@ pub struct Settings {
     pub locked: bool,
     /// Quick race sends strangers here.
     pub public: bool,
+    /// The rules of [`Mode::Custom`].
+    #[serde(skip_serializing_if = "is_default")]
+    pub custom: Custom,
+}
+
+impl Settings {
+    /// The next race's course. `random` is its seed, unless custom rules name one.
+    pub fn course(&self, random: Seed) -> Course {
+        match self.mode {
+            Mode::Custom => Course::new(self.custom.rules(), self.custom.seed.unwrap_or(random)),
+            mode => Course::new(mode.rules(), random),
+        }
+    }
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -131,6 +145,23 @@ pub struct RaceState {
     pub cutoff: Tick,
     /// In the order of their seats.
     pub birds: Vec<BirdState>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub daily: Option<Daily>,
+}
+
+/// What a try at the daily course has beside its race.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Daily {
+    /// The seed's UTC date, such as `2027-01-02`.
+    pub date: String,
+    /// The best runs on this seed of the player and of those just above them. They have no seats.
+    pub ghosts: Vec<Ghost>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Ghost {
+    pub player: Player,
+    pub inputs: Inputs,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
