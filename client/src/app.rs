@@ -83,7 +83,7 @@ impl App {
         let mut inputs = self.inputs.take();
         // Messages are stamped with a time after they came, which the clock's bounds rely on.
         let events: Vec<Event> = std::iter::from_fn(|| game.platform.poll()).collect();
-        game.now = game.platform.now();
+        game.set_time(game.platform.now());
         for event in events {
             match event {
                 Event::Socket(event) => game.netplay.handle(game.now, event),
@@ -93,8 +93,9 @@ impl App {
 
         let frame = Frame::fit(screen(), game.platform.safe_area(screen()));
         if inputs.iter().any(ui::Input::is_flap) {
-            game.flap();
+            game.press();
         }
+        game.hold(self.inputs.is_down());
         for input in inputs {
             if let Some(intent) = self.controls.handle(&self.page, &frame, input) {
                 game.act(intent);

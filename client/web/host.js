@@ -96,7 +96,9 @@
     launch() {
       const code = location.pathname.slice(root.pathname.length).match(/^r\/(.+)/)?.[1];
       const typed = code && new URLSearchParams(`code=${code}`).get("code");
-      return { code: typed ?? null, watch: new URLSearchParams(location.search).has("watch"), name: null };
+      const query = new URLSearchParams(location.search);
+      const run = query.has("ghost") ? [query.get("ghost"), "race"] : query.has("replay") ? [query.get("replay"), "watch"] : null;
+      return { code: typed ?? null, watch: query.has("watch"), name: null, run };
     },
     device() {
       const style = getComputedStyle(byId("safe-area"));

@@ -1,12 +1,13 @@
 //! Carrying out what the player asks for.
 
 use wingbeat_shared::{
-    RoomCode, Token,
-    wire::{ClientMessage, Command},
+    Mode, RoomCode, Token,
+    custom::Custom,
+    wire::{ClientMessage, Command, Settings},
 };
 
-use super::{Game, Intent, Menu, Preferences};
-use crate::platform::Slot;
+use super::{Game, Intent, Menu, Preferences, Slider};
+use crate::{netplay::Solo, platform::Slot};
 
 /// In bytes. It keeps a typed name within the size of a message.
 const MOST_TYPED: usize = 1500;
@@ -16,7 +17,10 @@ impl Game {
         match intent {
             Intent::Open(menu) => self.open(menu),
             Intent::Close => {
-                self.menus.pop();
+                if self.menus.pop() == Some(Menu::Dials) {
+                    self.prefer(self.preferences);
+                    self.set_mode(Mode::Custom);
+                }
                 self.leaf = 0;
             }
             Intent::Create => self.seek(ClientMessage::Create),
@@ -27,8 +31,9 @@ impl Game {
                 self.menus.pop_if(|menu| matches!(menu, Menu::Kick(_)));
                 self.netplay.command(command);
             }
+            Intent::Leave if self.alone.is_some() => self.stop_playing_alone(),
             Intent::Leave => {
-                self.seeking = false;
+                (self.seeking, self.wants_daily) = (false, false);
                 self.netplay.go_to_hall(self.now);
             }
             Intent::Type(text) => self.edit(|typed| *typed = text),
@@ -66,6 +71,30 @@ impl Game {
                 true => self.say("Copied."),
                 false => self.say("This browser would not copy it."),
             },
+            Intent::Choose(Mode::Custom) => self.open(Menu::Dials),
+            Intent::Choose(mode) => self.set_mode(mode),
+            Intent::Slide(Slider::Dial(dial), share) => {
+                let custom = &mut self.preferences.custom;
+                let range = custom.range(dial);
+                *custom = custom.with(
+                    dial,
+                    range.start() + (share * (range.end() - range.start()) as f32).round() as i32,
+                );
+            }
+            Intent::Slide(Slider::Seek, share) => self.steer(|solo| solo.seek(share)),
+            Intent::SaveSeed => {
+                self.preferences.custom.seed = Custom::seed_of(&self.typed);
+                self.menus.pop();
+            }
+            Intent::Daily => {
+                self.seek(ClientMessage::Create);
+                self.wants_daily = true;
+            }
+            Intent::Practise => self.practise(),
+            Intent::UseRun(run, purpose) => self.fetch_run(run, purpose),
+            Intent::Retry => self.retry(),
+            Intent::Pause(paused) => self.steer(|solo| solo.paused = paused),
+            Intent::Speed(speed) => self.steer(|solo| solo.speed = speed),
             Intent::TurnTo(leaf) => self.leaf = leaf,
             Intent::ShowSeries(shown) => (self.shows_series, self.leaf) = (Some(shown), 0),
             Intent::Follow(seat) => self
@@ -79,6 +108,12 @@ impl Game {
         (self.complaint, self.leaf) = (None, 0);
         self.typed = match (menu, self.netplay.player()) {
             (Menu::Name, Some(me)) => me.name.clone(),
+            (Menu::Seed, _) => self
+                .preferences
+                .custom
+                .seed
+                .map(String::from)
+                .unwrap_or_default(),
             _ => String::new(),
         };
         if let Menu::Boards(board, period) = menu {
@@ -89,8 +124,31 @@ impl Game {
         self.menus.push(menu);
     }
 
+    fn set_mode(&mut self, mode: Mode) {
+        match self.netplay.room() {
+            Some(room) => {
+                let settings = Settings {
+                    mode,
+                    custom: self.preferences.custom,
+                    ..room.state.settings
+                };
+                self.netplay.command(Command::Settings(settings));
+            }
+            None => self.prefer(Preferences {
+                practice: mode,
+                ..self.preferences
+            }),
+        }
+    }
+
+    fn steer(&mut self, steer: impl FnOnce(&mut Solo)) {
+        if let Some(alone) = &mut self.alone {
+            steer(&mut alone.solo);
+        }
+    }
+
     fn seek(&mut self, request: ClientMessage) {
-        self.seeking = true;
+        (self.seeking, self.wants_daily) = (true, false);
         self.netplay.request(request);
     }
 

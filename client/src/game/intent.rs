@@ -1,13 +1,14 @@
 //! What a player can ask for.
 
 use wingbeat_shared::{
-    PlayerId, RoomCode,
+    Mode, PlayerId, RoomCode, RunId,
     board::{BoardKind, Period},
+    custom::Dial,
     race::Seat,
     wire::Command,
 };
 
-use super::Preferences;
+use super::{Preferences, Use};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Menu {
@@ -24,6 +25,18 @@ pub enum Menu {
     Invite,
     Kick(PlayerId),
     Leave,
+    Practice,
+    /// The dials of custom rules.
+    Dials,
+    Seed,
+    /// A board entry's run.
+    Entry(RunId),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Slider {
+    Dial(Dial),
+    Seek,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -53,6 +66,17 @@ pub enum Intent {
     TurnTo(usize),
     ShowSeries(bool),
     Follow(Seat),
+    /// For the room, or else for practice.
+    Choose(Mode),
+    /// To a share of the slider's length.
+    Slide(Slider, f32),
+    SaveSeed,
+    Daily,
+    Practise,
+    UseRun(RunId, Use),
+    Retry,
+    Pause(bool),
+    Speed(f64),
 }
 
 impl From<Menu> for Intent {

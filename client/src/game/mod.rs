@@ -1,6 +1,7 @@
 //! All that the screens show, and how it changes with time and the server's news.
 
 mod act;
+mod alone;
 mod intent;
 mod preferences;
 mod spectating;
@@ -9,23 +10,26 @@ use std::rc::Rc;
 
 use qrcode::{EcLevel, QrCode};
 use wingbeat_shared::{
-    Millis, RoomCode, Seed, Token,
-    board::Board,
-    wire::{ClientMessage, Refusal},
+    Millis, PlayerId, RoomCode, RunId, Seed, Token,
+    board::{Board, Player},
+    race::Seat,
+    wire::{ClientMessage, RaceNumber, Refusal},
 };
 
 use self::spectating::Spectating;
 pub use self::{
-    intent::{Intent, Menu},
+    alone::{Alone, Records, Use},
+    intent::{Intent, Menu, Slider},
     preferences::Preferences,
 };
 use crate::{
-    netplay::{Config, Netplay, Notice, RaceView, Status},
+    netplay::{Config, Netplay, Notice, RaceView, Solo, Status},
     platform::{Launch, Platform, Slot},
     scene::Subject,
     sound::Cue,
 };
 
+const LONGEST_FRAME_MS: u64 = 250;
 const TOAST_MS: u64 = 3500;
 /// The last crash or finish is seen before the results cover it.
 const RESULTS_AFTER_MS: u64 = 1300;
@@ -53,6 +57,15 @@ pub struct Game {
     pub token: Option<Token>,
     pub qr: Option<(String, Rc<QrCode>)>,
     pub cues: Vec<Cue>,
+    /// A race without a server, which then has the screen.
+    pub alone: Option<Alone>,
+    pub records: Records,
+    /// The room that is being sought or entered is for the daily course.
+    pub wants_daily: bool,
+    preview: Option<Solo>,
+    /// Counts the races without a server.
+    tries: u32,
+    wanted_run: Option<(RunId, Use)>,
     /// A key from another device that the server has yet to accept.
     signing_in: bool,
     /// From the command line, until the server knows it.
@@ -64,7 +77,7 @@ pub struct Game {
 }
 
 struct Seen {
-    seed: Seed,
+    key: (RaceNumber, Millis, Seed),
     count: Option<u64>,
     results_from: Option<Millis>,
     spectating: Spectating,
@@ -89,6 +102,12 @@ impl Game {
             seeking: false,
             qr: None,
             cues: Vec::new(),
+            alone: None,
+            records: preferences::load_json(&platform, Slot::Practice),
+            wants_daily: false,
+            preview: None,
+            tries: 1,
+            wanted_run: None,
             signing_in: false,
             wanted_name: launch.name.filter(|_| token.is_some()),
             seen: None,
@@ -103,16 +122,65 @@ impl Game {
             game.open(Menu::Join);
             (game.typed, game.complaint) = (launch.code.unwrap_or_default(), Some(why.to_string()));
         }
+        match launch.run.map(|(id, purpose)| (id.parse(), purpose)) {
+            Some((Ok(run), purpose)) => game.fetch_run(run, purpose),
+            Some((Err(_), _)) => game.say(Refusal::NoSuchRun.to_string()),
+            None => {}
+        }
+        if let Some((name, replay)) = launch.file {
+            game.use_run(
+                Player {
+                    id: PlayerId(0),
+                    name,
+                },
+                replay,
+                Use::Watch,
+            );
+        }
         game
     }
 
-    pub fn flap(&mut self) {
-        if self.netplay.flap(self.now) {
+    /// Begins a frame. Without a server, a long gap between frames is a pause.
+    pub fn set_time(&mut self, now: Millis) {
+        let passed = now
+            .since(std::mem::replace(&mut self.now, now))
+            .min(LONGEST_FRAME_MS);
+        let alone = self.alone.as_mut().map(|alone| &mut alone.solo);
+        alone
+            .into_iter()
+            .chain(&mut self.preview)
+            .for_each(|solo| solo.pass(passed));
+    }
+
+    /// The button has gone down.
+    pub fn press(&mut self) {
+        if self.race().and_then(RaceView::holds) != Some(true) && self.input() {
             self.cues.push(Cue::Flap);
         }
         if !self.results_are_armed() {
             self.last_press = self.now;
         }
+    }
+
+    /// Under hold-to-rise rules, makes the bird agree with the button as soon as the rules allow.
+    pub fn hold(&mut self, down: bool) {
+        if self.race().and_then(RaceView::holds) == Some(!down) {
+            self.input();
+        }
+    }
+
+    fn input(&mut self) -> bool {
+        match &mut self.alone {
+            Some(alone) => alone.solo.flap(),
+            None => self.netplay.flap(self.now),
+        }
+    }
+
+    pub fn race(&self) -> Option<&RaceView> {
+        self.alone
+            .as_ref()
+            .map(|alone| &alone.solo.view)
+            .or(self.netplay.race())
     }
 
     pub fn update(&mut self) {
@@ -126,18 +194,21 @@ impl Game {
         }
         self.netplay.animate();
         self.follow_room();
+        self.update_alone();
         self.follow_race();
         self.toast.take_if(|(_, until)| *until <= self.now);
     }
 
     /// The race, for as long as it and not its results fills the screen.
     pub fn live_race(&self) -> Option<&RaceView> {
-        self.netplay
-            .race()
+        self.race()
             .filter(|_| self.results_from().is_none_or(|from| self.now < from))
     }
 
     pub fn subject(&self) -> Option<Subject<'_>> {
+        if let Some(preview) = &self.preview {
+            return Some((&preview.view, Seat(0)));
+        }
         let race = self.live_race()?;
         Some((race, self.seen.as_ref()?.spectating.seat(race)?))
     }
@@ -151,13 +222,11 @@ impl Game {
 
     /// Seconds that are left of the countdown, rounded up.
     pub fn count(&self) -> Option<u64> {
-        Some(
-            self.netplay
-                .race()?
-                .start
-                .since(self.netplay.server_time(self.now))
-                .div_ceil(1000),
-        )
+        let time = self
+            .alone
+            .as_ref()
+            .map_or(self.netplay.server_time(self.now), |alone| alone.solo.now());
+        Some(self.race()?.start.since(time).div_ceil(1000))
     }
 
     pub fn is_calm(&self) -> bool {
@@ -195,12 +264,17 @@ impl Game {
                 }
             }
             Notice::Renamed => _ = self.menus.pop_if(|menu| *menu == Menu::Name),
+            Notice::Replay(run, player, replay) => {
+                if let Some((_, purpose)) = self.wanted_run.take_if(|(wanted, _)| *wanted == run) {
+                    self.use_run(player, *replay, purpose);
+                }
+            }
             Notice::Board(board) => self.board = Some(board),
             Notice::Refused(refused) if self.menus.last() == Some(&Menu::Name) => {
                 self.complaint = Some(refused.message)
             }
             Notice::Refused(refused) => {
-                self.seeking = false;
+                (self.seeking, self.wants_daily) = (false, false);
                 self.say(refused.message);
             }
             Notice::FlapLost => {
@@ -233,10 +307,11 @@ impl Game {
         let room = self.netplay.room();
         let watching = room.and_then(|room| room.me()).map(|me| me.watching);
         self.platform.remember_room(self.netplay.code(), watching);
-        let code = room.map(|room| room.code);
+        let (code, mut entered) = (room.map(|room| room.code), false);
         if std::mem::replace(&mut self.room, code) != code {
             self.menus.clear();
             self.leaf = 0;
+            entered = code.is_some();
         }
         let url = room.map(|room| &room.invitation.url);
         if self.qr.as_ref().map(|(of, _)| of) != url {
@@ -249,22 +324,34 @@ impl Game {
                 ))
             });
         }
+        if entered && self.wants_daily {
+            self.netplay.request(ClientMessage::Daily);
+        }
     }
 
     fn follow_race(&mut self) {
+        // A room's race comes before a replay that was opened from its results.
+        if self
+            .netplay
+            .race()
+            .is_some_and(|race| race.results.is_none())
+        {
+            (self.alone, self.wants_daily) = (None, false);
+        }
         let count = self.count();
-        let Some(race) = self.netplay.race() else {
+        let alone = self.alone.as_ref().map(|alone| &alone.solo.view);
+        let Some(race) = alone.or(self.netplay.race()) else {
             return self.seen = None;
         };
-        let seed = race.course.seed;
+        let key = race.key();
         let seen = match &mut self.seen {
-            Some(seen) if seen.seed == seed => seen,
+            Some(seen) if seen.key == key => seen,
             seen => {
-                self.menus.clear();
+                self.menus.retain(|_| race.results.is_some());
                 (self.leaf, self.shows_series) = (0, None);
                 let results_from = race.results.is_some().then_some(self.now);
                 seen.insert(Seen {
-                    seed,
+                    key,
                     count: None,
                     results_from,
                     spectating: Spectating::default(),

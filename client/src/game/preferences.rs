@@ -1,7 +1,12 @@
 //! The choices that a device remembers, for every server.
 
-use serde::{Deserialize, Serialize};
-use wingbeat_shared::wire::Colour;
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use wingbeat_shared::{
+    Mode,
+    custom::{Custom, Dial},
+    pilot::Level,
+    wire::Colour,
+};
 
 use crate::{
     gfx::Theme,
@@ -17,13 +22,25 @@ pub struct Preferences {
     pub calm: Option<bool>,
     /// Until it is chosen, each room gives out its rarest.
     pub colour: Option<Colour>,
+    pub practice: Mode,
+    pub bots: Option<Level>,
+    pub custom: Custom,
 }
 
 impl Preferences {
     pub fn load(platform: &Platform) -> Self {
-        let stored = platform.load(Slot::Preferences);
-        stored
-            .and_then(|json| serde_json::from_str(&json).ok())
-            .unwrap_or_default()
+        let stored: Self = load_json(platform, Slot::Preferences);
+        // A file that someone has edited may hold dials that are out of range.
+        Self {
+            custom: stored.custom.with(Dial::Gravity, stored.custom.gravity),
+            ..stored
+        }
     }
+}
+
+pub(super) fn load_json<T: DeserializeOwned + Default>(platform: &Platform, slot: Slot) -> T {
+    let stored = platform.load(slot);
+    stored
+        .and_then(|json| serde_json::from_str(&json).ok())
+        .unwrap_or_default()
 }

@@ -32,6 +32,8 @@ pub enum Art {
     RingBack,
     RingFront,
     Arrow,
+    /// One tooth of a ceiling that kills.
+    Spike,
     Medal,
     /// Points down at the player's own bird.
     Marker,
@@ -52,6 +54,9 @@ pub enum Icon {
     Muted,
     Signal,
     Pencil,
+    Play,
+    Pause,
+    Again,
 }
 
 impl Art {
@@ -80,6 +85,7 @@ impl Art {
                 .stroke("M0 -23A9 23 0 0 1 2.5 -22.1M0 23A9 23 0 0 0 2.5 22.1", 3.6, rgb(0xffd84d))
                 .stroke("M-5.5 -18A9 23 0 0 0 -8.6 -6", 1.3, WHITE),
             Self::Arrow => new.outlined("M-5 -7H-0.5L5 0L-0.5 7H-5L0.5 0Z", rgb(0xffd84d), 1.3, INK),
+Self::Spike => new.outlined("M0 -8H14L7 7Z", WHITE, 1.4, INK),
 Self::Medal => new
                 .outlined("M-7 -13H-1L3 -4H-3ZM7 -13H1L-3 -4H3Z", rgb(0xb8c0d4), 1.2, INK)
                 .outlined(&circle(0.0, 3.0, 8.5), WHITE, 1.4, INK)
@@ -118,6 +124,9 @@ impl Icon {
                 circle(0.0, 6.0, 2.2),
                 "M-4.5 1.5Q0 -2.5 4.5 1.5M-8.5 -3Q0 -10.5 8.5 -3",
             ),
+            Self::Play => ("M-5 -8L8 0L-5 8Z".into(), ""),
+            Self::Pause => ("M-6 -7H-1.5V7H-6ZM1.5 -7H6V7H1.5Z".into(), ""),
+            Self::Again => ("M9 -9V-1H1Z".into(), "M5 -4.5A7 7 0 1 0 6.5 3"),
             Self::Pencil => ("M-8 8L-7 3L3.5 -7.5L7.5 -3.5L-3 7Z".into(), ""),
         };
         let solid = (!solid.is_empty()).then(|| Drawing::default().fill(solid, WHITE));

@@ -3,26 +3,32 @@
 
 mod clock;
 mod connection;
+mod ghosts;
 mod own;
 mod race;
 mod receive;
+mod recording;
 mod rival;
 mod room;
+mod solo;
 
 use std::collections::VecDeque;
 
 use wingbeat_shared::{
     Millis, RoomCode, RunId, Tick, Token,
     board::{Board, Player},
+    replay::Replay,
     wire::{ClientMessage, Colour, Command, Hello, PROTOCOL_VERSION, Refused, SeatRequest},
 };
 
 use self::{clock::Clock, connection::Connection};
 pub use self::{
     connection::Status,
+    ghosts::Split,
     race::{Bird, RaceView},
     rival::Pose,
     room::RoomView,
+    solo::Solo,
 };
 
 /// Requests that can wait for a connection. A player who presses more gets the latest ones.
@@ -61,6 +67,8 @@ pub enum Notice {
     Identified(Token),
     Renamed,
     Board(Board),
+    /// Its rules have passed their check.
+    Replay(RunId, Player, Box<Replay>),
     Refused(Refused),
     /// One of the player's flaps does not count, and their flight has been put right.
     FlapLost,

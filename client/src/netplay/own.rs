@@ -39,7 +39,7 @@ impl Own {
         let tick = wanted.max(inputs.earliest_next());
         let mut then = self.flight.clone();
         then.advance(course, inputs, tick.min(end));
-        (tick < end && then.can_flap() && inputs.push(tick).is_ok()).then_some(tick)
+        (tick < end && then.answers(course) && inputs.push(tick).is_ok()).then_some(tick)
     }
 
     pub fn fly_again(&mut self, course: &Course, inputs: &Inputs, to: Tick) {

@@ -1,17 +1,21 @@
 //! A race as one client sees it: its own bird predicted, the others a little in the past.
 
 use wingbeat_shared::{
-    Course, Flight, Inputs, Millis, Mode, Outcome, PlayerId, Tick,
+    Course, Flight, Inputs, Millis, Mode, Outcome, PlayerId, Seed, Tick,
     race::{Seat, Standing, places},
+    rules::Control,
     units::TICKS_PER_SECOND,
-    wire::{ClientMessage, Profile, RaceNumber, RaceState, Results, SaveState},
+    wire::{ClientMessage, Ghost, Profile, RaceNumber, RaceState, Results, SaveState},
 };
 
 use super::{
+    Split,
     own::Own,
+    recording::Recording,
     rival::{MOST_LAG, Pose, Track},
 };
 
+const MOST_GHOSTS: usize = 8;
 const TICKS_PER_MS: f64 = TICKS_PER_SECOND as f64 / 1000.0;
 /// Places compare all birds at one tick, long enough ago for everyone to have heard of it. So two
 /// screens agree, although each draws its own bird ahead of the other's.
@@ -27,6 +31,32 @@ pub struct Bird {
     pub pose: Pose,
     pub place: u32,
     track: Track,
+    /// A ghost's whole flight.
+    pub(super) recording: Option<Recording>,
+}
+
+impl Bird {
+    pub(super) fn new(
+        course: &Course,
+        profile: Profile,
+        inputs: Inputs,
+        settled: Tick,
+        lag: f64,
+    ) -> Self {
+        Self {
+            pose: Pose::of(course, &Flight::new(course), &[], 0.0),
+            track: Track::new(course, lag),
+            place: 1,
+            recording: None,
+            profile,
+            inputs,
+            settled,
+        }
+    }
+
+    pub fn is_ghost(&self) -> bool {
+        self.recording.is_some()
+    }
 }
 
 #[derive(Debug)]
@@ -37,10 +67,15 @@ pub struct RaceView {
     /// By the server's clock.
     pub start: Millis,
     pub cutoff: Tick,
-    /// In seat order.
+    /// In seat order, and then the ghosts.
     pub birds: Vec<Bird>,
     pub results: Option<Results>,
     pub save: Option<SaveState>,
+    /// The date of a daily course.
+    pub daily: Option<String>,
+    /// At the latest gate.
+    pub split: Option<Split>,
+    pub(super) pacer: Option<usize>,
     /// Ticks since the start, with their fraction. It never goes back.
     time: f64,
     animated: f64,
@@ -52,15 +87,13 @@ impl RaceView {
         let course = Course::new(state.rules, state.seed);
         let seat = Seat::number(&state.birds).find(|(_, bird)| bird.profile.id == me);
         let own = seat.map(|(seat, _)| Own::new(&course, seat));
-        let birds = state.birds.into_iter().map(|bird| Bird {
-            pose: Pose::of(&course, &Flight::new(&course), &[], 0.0),
-            track: Track::new(&course, round_trip_ms as f64 * TICKS_PER_MS),
-            place: 1,
-            profile: bird.profile,
-            inputs: bird.inputs,
-            settled: bird.settled,
-        });
-        Self {
+        let lag = round_trip_ms as f64 * TICKS_PER_MS;
+        let birds = state
+            .birds
+            .into_iter()
+            .map(|bird| Bird::new(&course, bird.profile, bird.inputs, bird.settled, lag));
+        let (daily, ghosts) = state.daily.map(|daily| (daily.date, daily.ghosts)).unzip();
+        let mut race = Self {
             number: state.number,
             mode: state.mode,
             start: state.start,
@@ -68,11 +101,34 @@ impl RaceView {
             birds: birds.collect(),
             results: None,
             save: None,
+            daily,
+            split: None,
+            pacer: None,
             time: 0.0,
             animated: 0.0,
             own,
             course,
+        };
+        for Ghost { player, inputs } in ghosts.into_iter().flatten().take(MOST_GHOSTS) {
+            let name = if player.id == me {
+                "Your best".into()
+            } else {
+                format!("{}'s ghost", player.name)
+            };
+            race.add_ghost(&name, inputs, Tick::NEVER, player.id == me);
         }
+        race
+    }
+
+    /// Differs from one race to the next, even on the same seed.
+    pub fn key(&self) -> (RaceNumber, Millis, Seed) {
+        (self.number, self.start, self.course.seed)
+    }
+
+    /// Under hold-to-rise rules, whether the player's latest input was a press.
+    pub fn holds(&self) -> Option<bool> {
+        let inputs = self.own_bird()?.inputs.len();
+        (self.course.rules.twists.control == Control::Hold).then_some(inputs % 2 == 1)
     }
 
     /// None for someone who only watches this race.
@@ -117,8 +173,13 @@ impl RaceView {
     }
 
     pub(super) fn is(&self, state: &RaceState) -> bool {
-        (self.number, self.course.seed, self.birds.len())
-            == (state.number, state.seed, state.birds.len())
+        let seated = self.birds.iter().filter(|bird| !bird.is_ghost()).count();
+        self.key() == (state.number, state.start, state.seed) && seated == state.birds.len()
+    }
+
+    /// Lets time go back, for a race that holds only ghosts.
+    pub(super) fn rewind(&mut self) {
+        self.time = 0.0;
     }
 
     pub(super) fn advance(&mut self, server_time: Millis) {
@@ -137,6 +198,15 @@ impl RaceView {
         let end = f64::from(self.end().0);
         let mut outcomes = Vec::with_capacity(self.birds.len());
         for (seat, bird) in Seat::number(&mut self.birds) {
+            if let Some(recording) = &bird.recording {
+                bird.pose = recording.pose_at(&self.course, &bird.inputs, self.time);
+                outcomes.push(
+                    recording
+                        .flight_at(&self.course, &bird.inputs, self.time - PLACES_LAG)
+                        .outcome(),
+                );
+                continue;
+            }
             let own = self.own.as_ref().filter(|own| own.seat == seat);
             let settled = own.map_or(bird.settled, |own| own.flight.tick);
             let mut path = bird.track.path(&self.course, &bird.inputs, settled, end);
@@ -158,6 +228,7 @@ impl RaceView {
         {
             bird.place = place;
         }
+        self.take_split();
     }
 
     pub(super) fn flap(&mut self, tick: Tick) -> Option<ClientMessage> {
@@ -239,6 +310,7 @@ impl RaceView {
         for bird in &mut self.birds {
             bird.settled = bird.settled.max(results.last_tick);
         }
+        self.rank_ghosts(&mut results.standings);
         self.results = Some(results);
     }
 

@@ -41,6 +41,14 @@ impl Netplay {
                 self.head_for(now, Some(Destination { code, watch: false }))
             }
             ServerMessage::Board(board) => self.notices.push_back(Notice::Board(board)),
+            ServerMessage::Replay {
+                run,
+                player,
+                replay,
+            } => self.notices.push_back(match replay.rules.check() {
+                Ok(()) => Notice::Replay(run, player, replay),
+                Err(_) => Notice::Refused(Refusal::WrongVersion.into()),
+            }),
             ServerMessage::Refused(refused) => self.notices.push_back(Notice::Refused(refused)),
             ServerMessage::Closed(refused) if self.may_retry(refused.reason) => {
                 self.connection.lose(now)

@@ -13,7 +13,7 @@ pub(crate) use self::desktop::system_text;
 pub use self::web::Platform;
 #[cfg(target_arch = "wasm32")]
 pub(crate) use self::web::system_text;
-use crate::{netplay::SocketEvent, ui::Input};
+use crate::{game::Use, netplay::SocketEvent, ui::Input};
 
 /// In a browser, a real text field lies over the canvas, for the phone's keyboard and for paste.
 pub(crate) const HAS_TEXT_FIELD: bool = cfg!(target_arch = "wasm32");
@@ -25,6 +25,11 @@ pub struct Launch {
     pub code: Option<String>,
     pub watch: bool,
     pub name: Option<String>,
+    /// A stored run's id, as typed.
+    pub(crate) run: Option<(String, Use)>,
+    /// A replay file's name, and the replay once it is verified.
+    #[serde(skip)]
+    pub file: Option<(String, wingbeat_shared::replay::Replay)>,
 }
 
 pub(crate) enum Event {
@@ -43,4 +48,5 @@ pub(crate) enum Slot {
     /// One for each server, so that no server sees another's.
     Token,
     Preferences,
+    Practice,
 }

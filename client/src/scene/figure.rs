@@ -1,7 +1,10 @@
 //! How a bird looks in each phase of its flight: where exactly, at what tilt, with which wing.
 
 use macroquad::prelude::{Vec2, vec2};
-use wingbeat_shared::{Course, Phase, rules::Crash};
+use wingbeat_shared::{
+    Course, Phase,
+    rules::{Control, Crash},
+};
 
 use super::{GROUND_Y, px};
 use crate::{gfx::Wing, netplay::Pose};
@@ -46,7 +49,13 @@ impl Figure {
                     .last_flap
                     .map_or(f32::MAX, |flap| (pose.time - f64::from(flap.0)) as f32);
                 let fall = px(flight.fall) + px(course.rules.bird.gravity) * since_end.min(1.0);
-                let wing = if since_flap < 24.0 {
+                let wing = if course.rules.twists.control == Control::Hold {
+                    if flight.held {
+                        beat(time * 1.4)
+                    } else {
+                        Wing::Level
+                    }
+                } else if since_flap < 24.0 {
                     beat(since_flap.max(0.0))
                 } else {
                     Wing::Up

@@ -8,7 +8,7 @@ mod effects;
 mod figure;
 
 use macroquad::prelude::{Rect, Vec2, WHITE, vec2};
-use wingbeat_shared::{PX, Seed, race::Seat, units::GROUND};
+use wingbeat_shared::{Millis, PX, Seed, race::Seat, units::GROUND, wire::RaceNumber};
 
 pub use self::console::bird as console_bird;
 use self::{effects::Effects, figure::Figure};
@@ -33,7 +33,7 @@ pub struct Scene {
     glide: f32,
     /// The followed bird's share of the top boost, smoothed.
     rush: f32,
-    followed: Option<(Seed, Seat)>,
+    followed: Option<((RaceNumber, Millis, Seed), Seat)>,
     /// Seconds, for things that move by themselves.
     clock: f32,
     effects: Effects,
@@ -57,8 +57,8 @@ impl Scene {
         };
         let pose = &race.birds[seat.index()].pose;
         let x = Figure::of(&race.course, pose).at.x;
-        match self.followed.replace((race.course.seed, seat)) {
-            Some((seed, before)) if seed == race.course.seed => {
+        match self.followed.replace((race.key(), seat)) {
+            Some((key, before)) if key == race.key() => {
                 if before != seat && !calm {
                     self.glide = (self.focus - x).clamp(-600.0, 600.0);
                 }

@@ -5,8 +5,9 @@ use wingbeat_shared::board::{Board, BoardKind, Entry, Period};
 
 use super::parts;
 use crate::{
-    game::{Game, Menu},
-    ui::{Button, Cut, Frame, Kind, Page, Text, Tone},
+    game::{Game, Intent, Menu},
+    gfx::Icon,
+    ui::{Button, Cut, Frame, Kind, Look, Page, Text, Tone},
 };
 
 const ROW: f32 = 28.0;
@@ -15,7 +16,7 @@ pub fn page(game: &Game, frame: &Frame, kind: BoardKind, period: Period) -> Page
     let (mut page, mut inside) = parts::sheet("leaderboard", "Leaderboard", frame, 700.0, 700.0);
     let mut kinds = inside.row(38.0, 6.0);
     let periods = if frame.wide {
-        kinds.cut_right(kinds.w / 2.0 - 10.0)
+        kinds.cut_right(kinds.w * 0.44)
     } else {
         inside.row(36.0, 8.0)
     };
@@ -24,7 +25,7 @@ pub fn page(game: &Game, frame: &Frame, kind: BoardKind, period: Period) -> Page
         let period = if kind.periods().contains(&period) {
             period
         } else {
-            Period::All
+            kind.periods()[0]
         };
         Button::new(parts::capitalised(kind.name()), Menu::Boards(kind, period))
     });
@@ -94,7 +95,17 @@ fn row(page: &mut Page, mut row: Rect, entry: &Entry, board: &Board) {
         .as_ref()
         .is_some_and(|own| own.player.id == entry.player.id);
     let tone = if is_me { Tone::Dark } else { Tone::Text };
-    page.add(row, Kind::Patch(if is_me { Tone::Sun } else { Tone::Row }));
+    let open = Button::new(format!("{}'s run", entry.player.name), Intent::Close).look(Look::Row);
+    page.button(
+        row,
+        Button {
+            intent: entry.run_id.map(|run| Menu::Entry(run).into()),
+            ..open
+        },
+    );
+    if is_me {
+        page.add(row, Kind::Patch(Tone::Sun));
+    }
     let rank = row.cut_left(40.0);
     if entry.rank <= 3 {
         page.add(
@@ -110,7 +121,10 @@ fn row(page: &mut Page, mut row: Rect, entry: &Entry, board: &Board) {
             tone
         }),
     );
-    row.cut_right(10.0);
+    let arrow = row.cut_right(26.0).center();
+    if entry.run_id.is_some() {
+        page.icon(arrow, Icon::Play, 0.55, tone);
+    }
     page.text(
         row.cut_right(92.0),
         Text::new(board.unit.show(entry.score), 15.0)

@@ -49,13 +49,17 @@ pub fn page(game: &Game, frame: &Frame) -> Page {
 
     let unreachable =
         matches!(game.netplay.status(game.now), Status::Connecting { failures } if failures > 1);
-    let mut menu = menu.centred(280.0, 236.0).offset(lift / 2.0);
+    let mut menu = menu.centred(300.0, 236.0).offset(lift / 2.0);
+    let (join, practice) = (
+        Button::new("Join a room", Menu::Join),
+        Button::new("Practice", Menu::Practice),
+    );
     if unreachable {
-        let panel = menu.row(160.0, 14.0);
+        let panel = menu.row(112.0, 14.0);
         page.add(panel, Kind::Panel);
-        let mut inside = panel.inset(14.0);
+        let mut inside = panel.inset(12.0);
         page.text(
-            inside.row(28.0, 4.0),
+            inside.cut_top(28.0),
             Text::new("No connection", 20.0).tone(Tone::Bad),
         );
         let words = format!(
@@ -63,30 +67,31 @@ pub fn page(game: &Game, frame: &Frame) -> Page {
             game.platform.server()
         );
         page.text(inside, Text::note(words));
-        page.button(
-            menu.cut_top(BIG_BUTTON),
-            Button::new("Join a room", Menu::Join).primary(),
-        );
+        page.button(menu.row(BIG_BUTTON, GAP), practice.primary());
+        page.button(menu.cut_top(BUTTON), join);
         return page;
     }
     page.button(
         menu.row(60.0, GAP),
         Button::new("Make a room", Intent::Create).primary(),
     );
-    page.button(
-        menu.row(BIG_BUTTON, GAP),
-        Button::new("Join a room", Menu::Join),
-    );
-    page.button(
-        menu.row(BIG_BUTTON, GAP),
+    let rows = [menu.row(47.0, GAP), menu.row(47.0, GAP)];
+    let buttons = [
+        join,
         Button::new("Quick race", Intent::Quick),
-    );
+        Button::new("Daily course", Intent::Daily),
+        practice,
+    ];
+    for (rect, button) in rows
+        .into_iter()
+        .flat_map(|row| row.columns(2, GAP))
+        .zip(buttons)
+    {
+        page.button(rect, button);
+    }
     page.button(
-        menu.row(48.0, GAP),
-        Button::new(
-            "Leaderboard",
-            Menu::Boards(Default::default(), Default::default()),
-        ),
+        menu.cut_top(47.0),
+        Button::new("Leaderboard", parts::leaderboard(Default::default())),
     );
     page
 }

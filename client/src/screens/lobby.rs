@@ -2,9 +2,8 @@
 
 use macroquad::prelude::{Rect, vec2};
 use wingbeat_shared::{
-    Mode,
     pilot::Level,
-    wire::{Command, Member, Reach, Settings},
+    wire::{Command, Member, Reach},
 };
 
 use super::parts::{self, BIG_BUTTON, BUTTON, GAP};
@@ -43,7 +42,9 @@ pub fn page(game: &Game, frame: &Frame, room: &RoomView) -> Page {
     stage.cut_bottom(12.0);
     page.add(stage, Kind::Panel);
     let mut inside = stage.inset(12.0);
-    modes(&mut page, &mut inside, room);
+    parts::modes(&mut page, &mut inside, room.state.settings.mode, |mode| {
+        room.is_host().then_some(Intent::Choose(mode))
+    });
     if room.is_host() {
         let row = parts::labelled(&mut page, inside.cut_bottom(36.0), "Add a bot");
         inside.cut_bottom(6.0);
@@ -66,7 +67,10 @@ pub fn page(game: &Game, frame: &Frame, room: &RoomView) -> Page {
         page.button(actions.cut_left(70.0), Button::new("Wait", Command::Wait));
         actions.cut_left(GAP);
     }
-    page.button(actions, parts::start_button(game, room, "Start race"));
+    page.button(
+        actions,
+        parts::start_button(game, room, "Start race", "I'm ready"),
+    );
     page
 }
 
@@ -131,30 +135,6 @@ pub fn reach(reach: Reach) -> &'static str {
             "Works on this computer only. For others, see \"Friends far away\" in the README."
         }
     }
-}
-
-fn modes(page: &mut Page, inside: &mut Rect, room: &RoomView) {
-    let settings = room.state.settings;
-    parts::choice(
-        page,
-        inside.row(40.0, 2.0),
-        &Mode::ALL,
-        settings.mode,
-        |mode| {
-            Button::new(
-                parts::capitalised(mode.name()),
-                Command::Settings(Settings { mode, ..settings }),
-            )
-            .enabled(room.is_host())
-        },
-    );
-    page.text(
-        inside.row(22.0, 2.0),
-        Text {
-            wraps: false,
-            ..Text::note(settings.mode.summary())
-        },
-    );
 }
 
 fn members(page: &mut Page, game: &Game, mut area: Rect, room: &RoomView) {

@@ -6,7 +6,9 @@ mod identity;
 mod join;
 mod lobby;
 mod parts;
+mod practice;
 mod race;
+mod replay;
 mod results;
 mod room_menus;
 mod settings;
@@ -15,7 +17,7 @@ mod trouble;
 use crate::{
     game::{Game, Menu},
     gfx::Icon,
-    netplay::Status,
+    netplay::{RaceView, RoomView, Status},
     ui::{Cut, Frame, Kind, Page, Text, Tone},
 };
 
@@ -27,10 +29,22 @@ pub fn page(game: &Game, frame: &Frame) -> Page {
 
 fn screen(game: &Game, frame: &Frame) -> Page {
     let netplay = &game.netplay;
+    // These need no server, so its troubles do not interrupt them.
+    match (
+        game.menus.last(),
+        game.race().filter(|_| game.alone.is_some()),
+    ) {
+        (_, Some(race)) => return race_or_results(game, frame, None, race),
+        (Some(Menu::Practice), _) => return practice::page(game, frame),
+        (Some(Menu::Dials), _) => return practice::dials(game, frame),
+        (Some(Menu::Seed), _) => return practice::seed(game, frame),
+        _ => {}
+    }
     if let Status::Stopped(refused) = netplay.status(game.now) {
         return trouble::refused(game, frame, refused);
     }
-    if netplay.room().is_none() && (game.seeking || netplay.code().is_some()) {
+    if (netplay.room().is_none() || game.wants_daily) && (game.seeking || netplay.code().is_some())
+    {
         return trouble::joining(game, frame);
     }
     match (game.menus.last().copied(), netplay.room()) {
@@ -45,12 +59,21 @@ fn screen(game: &Game, frame: &Frame) -> Page {
         (Some(Menu::Invite), Some(room)) => room_menus::invite(game, frame, room),
         (Some(Menu::Kick(id)), Some(room)) => room_menus::kick(frame, room, id),
         (Some(Menu::Leave), Some(_)) => room_menus::leave(frame),
-        (None, Some(room)) => match (game.live_race(), &room.race) {
-            (Some(live), _) => race::page(game, frame, room, live),
-            (None, Some(race)) => results::page(game, frame, room, race),
-            (None, None) => lobby::page(game, frame, room),
+        (Some(Menu::Entry(run)), _) => replay::entry(game, frame, run),
+        (_, Some(room)) => match &room.race {
+            Some(race) => race_or_results(game, frame, Some(room), race),
+            None => lobby::page(game, frame, room),
         },
         (_, None) => home::page(game, frame),
+    }
+}
+
+fn race_or_results(game: &Game, frame: &Frame, room: Option<&RoomView>, race: &RaceView) -> Page {
+    // The daily course has a room, but nobody else in it.
+    let company = room.filter(|_| race.daily.is_none());
+    match game.live_race() {
+        Some(_) => race::page(game, frame, company, race),
+        None => results::page(game, frame, company, race),
     }
 }
 

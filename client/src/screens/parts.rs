@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use macroquad::prelude::{Rect, Vec2};
 use wingbeat_shared::{
-    PlayerId,
+    Mode, PlayerId,
+    board::BoardKind,
     wire::{Colour, Command, Profile},
 };
 
@@ -223,7 +224,7 @@ pub fn corner_buttons(page: &mut Page, bar: &mut Rect, game: &Game) {
 }
 
 /// The host starts a race; everyone else says that they are ready for one.
-pub fn start_button(game: &Game, room: &RoomView, start: &str) -> Button {
+pub fn start_button(game: &Game, room: &RoomView, start: &str, wish: &str) -> Button {
     let seconds = room
         .state
         .auto_start
@@ -240,10 +241,8 @@ pub fn start_button(game: &Game, room: &RoomView, start: &str) -> Button {
         Some(seconds) if ready => {
             Button::new(format!("Ready! Starts in {seconds}"), Command::Ready(false)).chosen(true)
         }
-        Some(seconds) => {
-            Button::new(format!("I'm ready ({seconds})"), Command::Ready(true)).primary()
-        }
-        None => Button::new("I'm ready", Command::Ready(true)).primary(),
+        Some(seconds) => Button::new(format!("{wish} ({seconds})"), Command::Ready(true)).primary(),
+        None => Button::new(wish, Command::Ready(true)).primary(),
     }
 }
 
@@ -271,4 +270,34 @@ pub fn confirmation(
         Text::new(words, 15.0).wrapped(),
     );
     page
+}
+
+pub fn counted(count: u32, one: &str, many: &str) -> String {
+    format!("{count} {}", if count == 1 { one } else { many })
+}
+
+/// A button for each mode, and a line on the chosen one.
+pub fn modes(
+    page: &mut Page,
+    inside: &mut Rect,
+    chosen: Mode,
+    intent: impl Fn(Mode) -> Option<Intent>,
+) {
+    for modes in Mode::CHOSEN.chunks(3) {
+        choice(page, inside.row(36.0, 4.0), modes, chosen, |mode| Button {
+            intent: intent(mode),
+            ..Button::new(capitalised(mode.name()), Intent::Close)
+        });
+    }
+    page.text(
+        inside.cut_top(18.0),
+        Text {
+            wraps: false,
+            ..Text::note(chosen.summary())
+        },
+    );
+}
+
+pub fn leaderboard(board: BoardKind) -> Menu {
+    Menu::Boards(board, board.periods()[0])
 }

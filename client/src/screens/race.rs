@@ -5,7 +5,7 @@ use wingbeat_shared::{
     Phase, Tick,
     board::Unit,
     race::Seat,
-    rules::BOOST_ONE,
+    rules::{BOOST_ONE, Control},
     units::{TICKS_PER_SECOND, race_time},
     wire::Command,
 };
@@ -14,21 +14,28 @@ use super::parts::{self, BUTTON, GAP};
 use crate::{
     game::{Game, Intent, Menu},
     gfx::{Art, Icon, Stamp, medal, plumage},
-    netplay::{Bird, RaceView, RoomView},
-    ui::{Button, Cut, Frame, Kind, Page, Text, Tone},
+    netplay::{Bird, RaceView, RoomView, Solo},
+    ui::{Button, Cut, Frame, Key, Kind, Page, Text, Tone},
 };
 
 const LEADERS_LISTED: usize = 5;
+/// In ticks.
+const SPLIT_SHOWN: u32 = 60;
 
-pub fn page(game: &Game, frame: &Frame, room: &RoomView, race: &RaceView) -> Page {
+/// Without a `room` the player is alone, and can start again at any time.
+pub fn page(game: &Game, frame: &Frame, room: Option<&RoomView>, race: &RaceView) -> Page {
+    let solo = game.alone.as_ref().map(|alone| &alone.solo);
+    let replay = solo.filter(|solo| solo.is_replay());
+    let leave = room.map_or(Intent::Leave, |_| Menu::Leave.into());
     let count = game.count().unwrap_or(0);
     let name = match race.is_flying() {
         true if count > 0 => "countdown",
         true => "race",
+        false if replay.is_some() => "replay",
         false => "watch",
     };
     let mut page = Page {
-        back: Some(Menu::Leave.into()),
+        back: Some(leave.clone()),
         in_flight: race.is_flying(),
         restless: true,
         ..Page::named(name)
@@ -42,7 +49,7 @@ pub fn page(game: &Game, frame: &Frame, room: &RoomView, race: &RaceView) -> Pag
     let mut bar = area.row(40.0, 4.0);
     page.button(
         bar.cut_right(40.0),
-        Button::new("Leave", Menu::Leave).icon(Icon::Close),
+        Button::new("Leave", leave).icon(Icon::Close),
     );
     bar.cut_right(GAP);
     let place = bar.cut_left(if frame.wide { 130.0 } else { 78.0 });
@@ -58,7 +65,7 @@ pub fn page(game: &Game, frame: &Frame, room: &RoomView, race: &RaceView) -> Pag
             Rect { h: 16.0, ..area },
             Text::on_sky(format!("of {}", race.birds.len()), 14.0).left(),
         );
-        if frame.wide {
+        if frame.wide && room.is_some() {
             leaders(
                 &mut page,
                 { area }.cut_right(136.0).offset(vec2(0.0, 4.0)),
@@ -74,7 +81,7 @@ pub fn page(game: &Game, frame: &Frame, room: &RoomView, race: &RaceView) -> Pag
     };
     match race.course.finish_x() {
         Some(finish) => progress(&mut page, bar.centred(420.0, 40.0), race, bird, finish),
-        None if count == 0 => score(&mut page, middle, bird),
+        None if count == 0 => score(&mut page, middle, race, bird),
         None => {}
     }
 
@@ -84,6 +91,25 @@ pub fn page(game: &Game, frame: &Frame, room: &RoomView, race: &RaceView) -> Pag
         ..frame.area
     }
     .centred(350.0, 200.0);
+    if let Some(solo) = replay {
+        super::replay::controls(&mut page, frame, solo);
+        if bird.pose.flight.is_over() {
+            news(&mut page, banner, race, bird);
+        }
+        return page;
+    }
+    if room.is_none() {
+        own_pace(&mut page, { area }.cut_right(40.0), solo);
+    }
+    if solo.is_some_and(|solo| solo.paused) {
+        (page.name, page.in_flight) = ("paused", false);
+        page.text(banner.row(80.0, GAP), Text::on_sky("Paused", 56.0));
+        page.button(
+            banner.cut_top(52.0).centred(180.0, 52.0),
+            Button::new("Fly on", Intent::Pause(false)).primary(),
+        );
+        return page;
+    }
     if count > 0 || race.time() < 30.0 {
         let words = match count {
             0 => "Go!".into(),
@@ -98,16 +124,33 @@ pub fn page(game: &Game, frame: &Frame, room: &RoomView, race: &RaceView) -> Pag
     area.cut_bottom(if frame.wide { 0.0 } else { 56.0 });
     if race.is_flying() {
         teach(&mut page, game, &mut area, race, frame.wide);
-    } else if race.results.is_none() {
+    } else if let (Some(room), None) = (room, &race.results) {
         spectate(&mut page, &mut area, race, seat, room);
     }
-    if room.is_host() && !race.is_flying() && may_call_time(race) {
+    if room.is_some_and(RoomView::is_host) && !race.is_flying() && may_call_time(race) {
         page.button(
             area.cut_bottom(BUTTON).centred(150.0, BUTTON),
             Button::new("Call time", Command::CallTime),
         );
     }
     page
+}
+
+/// Starting again, and without a server, pausing.
+fn own_pace(page: &mut Page, mut column: Rect, solo: Option<&Solo>) {
+    page.button(
+        column.row(40.0, 4.0),
+        Button::new("Try again", Intent::Retry).icon(Icon::Again),
+    );
+    page.shortcuts.push((Key::Retry, Intent::Retry));
+    if let Some(solo) = solo {
+        page.button(
+            column.cut_top(40.0),
+            Button::new("Pause", Intent::Pause(!solo.paused)).icon(Icon::Pause),
+        );
+        page.shortcuts
+            .push((Key::Pause, Intent::Pause(!solo.paused)));
+    }
 }
 
 /// Every bird on a track from the start to the finish, with the time and the boost below.
@@ -164,10 +207,18 @@ fn progress(page: &mut Page, area: Rect, race: &RaceView, followed: &Bird, finis
     }
 }
 
-fn score(page: &mut Page, area: Rect, followed: &Bird) {
-    let gates = followed.pose.flight.gates;
-    page.text(area, Text::on_sky(gates.to_string(), 56.0));
-    if let Some((_, metal)) = medal(gates) {
+fn score(page: &mut Page, area: Rect, race: &RaceView, followed: &Bird) {
+    let (unit, gates) = (Unit::of(&race.course.rules), followed.pose.flight.gates);
+    page.text(
+        area,
+        Text::on_sky(
+            unit.score(&followed.pose.flight.outcome())
+                .unwrap_or(0)
+                .to_string(),
+            56.0,
+        ),
+    );
+    if let Some((_, metal)) = medal(gates).filter(|_| unit == Unit::Gates) {
         let aside = 30.0 + 18.0 * gates.to_string().len() as f32;
         page.art(
             Art::Medal,
@@ -211,9 +262,31 @@ fn news(page: &mut Page, mut banner: Rect, race: &RaceView, bird: &Bird) {
         .div_ceil(TICKS_PER_SECOND);
     let (headline, detail) = match flight.phase {
         Phase::Finished { ms } => ("Finished!", race_time(ms)),
-        Phase::Crashed => ("Crashed!", Unit::Gates.show(flight.gates)),
+        Phase::Crashed => {
+            let unit = Unit::of(&race.course.rules);
+            (
+                "Crashed!",
+                unit.score(&flight.outcome())
+                    .map_or(Unit::Gates.show(flight.gates), |score| unit.show(score)),
+            )
+        }
         _ if race.results.is_some() || left == 0 => ("Time!", String::new()),
-        _ if left <= 60 => {
+        _ if let Some(split) = race
+            .split
+            .filter(|split| flight.tick < split.at + SPLIT_SHOWN) =>
+        {
+            let tone = if split.behind_ms > 0 {
+                Tone::Coral
+            } else {
+                Tone::Leaf
+            };
+            return page.text(
+                banner.cut_top(34.0),
+                Text::on_sky(format!("{:+.2}", f64::from(split.behind_ms) / 1000.0), 30.0)
+                    .tone(tone),
+            );
+        }
+        _ if left <= 60 && race.birds.len() > 1 => {
             let tone = if left <= 10 { Tone::Sun } else { Tone::WHITE };
             return page.text(
                 banner.cut_top(24.0),
@@ -254,6 +327,28 @@ fn teach(page: &mut Page, game: &Game, area: &mut Rect, race: &RaceView, wide: b
         let bird =
             Stamp::at(stage + vec2(0.0, 12.0 - 84.0 * hop * (1.0 - hop))).angle(hop * 0.8 - 0.4);
         let rings = race.course.rules.rings.is_some();
+        let (how, aim) = match race.course.rules.twists.control {
+            Control::Hold if game.platform.has_touch() => (
+                "Touch and hold to rise".into(),
+                "Let go to sink. Keep off the ceiling.",
+            ),
+            Control::Hold => (
+                "Hold Space to rise".into(),
+                "Let go to sink. Keep off the ceiling.",
+            ),
+            Control::FlapWhenFalling => (
+                format!("{press} to flap"),
+                "It works only while you fall, and each flap is a point.",
+            ),
+            Control::Flap if rings => (
+                format!("{press} to flap"),
+                "Fly through the middle of each ring to go faster.",
+            ),
+            Control::Flap => (
+                format!("{press} to flap"),
+                "Fly through the gaps. You have one life.",
+            ),
+        };
         let halves = [Art::RingBack, Art::RingFront].map(|half| rings.then_some(half));
         let [back, front] = halves.map(|half| half.map(|half| (half, Stamp::at(stage).size(1.25))));
         for (art, stamp) in [
@@ -269,15 +364,7 @@ fn teach(page: &mut Page, game: &Game, area: &mut Rect, race: &RaceView, wide: b
         {
             page.art(art, stamp, Tone::WHITE);
         }
-        page.text(
-            inside.cut_top(34.0),
-            Text::new(format!("{press} to flap"), 20.0).left(),
-        );
-        let aim = if rings {
-            "Fly through the middle of each ring to go faster."
-        } else {
-            "Fly through the gaps. You have one life."
-        };
+        page.text(inside.cut_top(34.0), Text::new(how, 20.0).left());
         page.text(
             inside,
             Text {

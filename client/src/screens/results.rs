@@ -2,7 +2,7 @@
 
 use macroquad::prelude::{Rect, vec2};
 use wingbeat_shared::{
-    Outcome, PX,
+    Outcome, PX, PlayerId,
     board::Unit,
     rules::Goal,
     wire::{Command, Profile, Results, SaveState, SeriesTable},
@@ -13,7 +13,7 @@ use crate::{
     game::{Game, Intent, Menu},
     gfx::{Art, Stamp, Wing, medal},
     netplay::{RaceView, RoomView},
-    ui::{Button, Cut, Frame, Kind, Page, Text, Tone},
+    ui::{Button, Cut, Frame, Key, Kind, Page, Text, Tone},
 };
 
 const ROW: f32 = 36.0;
@@ -28,9 +28,13 @@ struct Line<'a> {
     medal: Option<u32>,
 }
 
-pub fn page(game: &Game, frame: &Frame, room: &RoomView, race: &RaceView) -> Page {
+pub fn page(game: &Game, frame: &Frame, room: Option<&RoomView>, race: &RaceView) -> Page {
+    let me = race
+        .own_bird()
+        .map(|bird| bird.profile.id)
+        .or(room.map(|room| room.own_id));
     let mut page = Page {
-        back: Some(Menu::Leave.into()),
+        back: Some(room.map_or(Intent::Leave, |_| Menu::Leave.into())),
         ..Page::named("results")
     };
     let Some(results) = &race.results else {
@@ -71,7 +75,7 @@ pub fn page(game: &Game, frame: &Frame, room: &RoomView, race: &RaceView) -> Pag
                 Some(_) if series_over => ("win", " the series"),
                 Some(_) => ("lead", ""),
             };
-            match first.profile.id == room.own_id {
+            match Some(first.profile.id) == me {
                 true => format!("You {verb}{what}!"),
                 false => format!("{} {verb}s{what}!", first.profile.name),
             }
@@ -93,7 +97,7 @@ pub fn page(game: &Game, frame: &Frame, room: &RoomView, race: &RaceView) -> Pag
         .centred(290.0, f32::MAX),
         &lines,
     );
-    own_result(&mut page, own, race, room);
+    own_result(&mut page, game, own, race, room);
 
     page.add(stage, Kind::Panel);
     table(
@@ -101,37 +105,64 @@ pub fn page(game: &Game, frame: &Frame, room: &RoomView, race: &RaceView) -> Pag
         game,
         stage.inset(12.0),
         &lines,
-        room,
+        (me, room),
         results
             .series
             .as_ref()
             .map(|table| (table, series.is_some())),
     );
 
-    let armed = game.results_are_armed();
     let again = if results.series.is_some() && !series_over {
         "Next race"
     } else {
         "Race again"
     };
-    let mut start = parts::start_button(game, room, again);
-    if !room.is_host() {
-        start.label = start.label.replace("I'm ready", again);
-    }
-    page.button(
-        actions.cut_left(80.0),
-        Button::new("Leave", Intent::Leave).enabled(armed),
-    );
-    actions.cut_left(GAP);
-    let second = if room.is_host() {
-        Button::new("Lobby", Command::Lobby)
-    } else {
-        Button::new("Ranks", Menu::Boards(race.mode.into(), Default::default()))
+    let ranks = race
+        .mode
+        .board()
+        .filter(|_| game.alone.is_none())
+        .map(|board| Button::new("Ranks", parts::leaderboard(board)));
+    let (others, start) = match room {
+        Some(room) if room.is_host() => (
+            [Some(Button::new("Lobby", Command::Lobby)), None],
+            parts::start_button(game, room, again, again),
+        ),
+        Some(room) => ([ranks, None], parts::start_button(game, room, again, again)),
+        None => {
+            page.shortcuts.push((Key::Retry, Intent::Retry));
+            let copy = boast(game, race).map(|line| Button::new("Copy", Intent::Copy(line)));
+            (
+                [ranks, copy],
+                Button::new("Try again", Intent::Retry).primary(),
+            )
+        }
     };
-    page.button(actions.cut_left(80.0), second.enabled(armed));
-    actions.cut_left(GAP);
+    let armed = game.results_are_armed();
+    for button in [Button::new("Leave", Intent::Leave)]
+        .into_iter()
+        .chain(others.into_iter().flatten())
+    {
+        page.button(
+            actions.cut_left(if frame.wide { 80.0 } else { 70.0 }),
+            button.enabled(armed),
+        );
+        actions.cut_left(6.0);
+    }
     page.button(actions, start.enabled(armed));
     page
+}
+
+/// A saved daily run as a line for a chat.
+fn boast(game: &Game, race: &RaceView) -> Option<String> {
+    let Some(SaveState::Saved { run, .. }) = race.save else {
+        return None;
+    };
+    let (site, _) = game.netplay.room()?.invitation.url.rsplit_once("/r/")?;
+    let time = Unit::Ms.show(race.own_standing()?.outcome.finish_ms?);
+    Some(format!(
+        "Wingbeat daily {}: {time}. Race my ghost: {site}/runs/{run}",
+        race.daily.as_ref()?
+    ))
 }
 
 fn race_lines<'a>(race: &'a RaceView, results: &Results) -> Vec<Line<'a>> {
@@ -168,14 +199,11 @@ fn race_lines<'a>(race: &'a RaceView, results: &Results) -> Vec<Line<'a>> {
                     .unwrap_or_default(),
             ),
             (_, None) => (
-                unit.show(gates),
+                unit.show(score.unwrap_or(0)),
                 behind
                     .map(|gap| format!("{gap} behind"))
                     .unwrap_or_default(),
             ),
-        };
-        let counted = |count: u32, one: &str, many: &str| {
-            format!("{count} {}", if count == 1 { one } else { many })
         };
         Line {
             place: standing.place,
@@ -183,8 +211,8 @@ fn race_lines<'a>(race: &'a RaceView, results: &Results) -> Vec<Line<'a>> {
             details: [
                 format!(
                     "{} · {}",
-                    counted(flaps, "flap", "flaps"),
-                    counted(crashes, "crash", "crashes")
+                    parts::counted(flaps, "flap", "flaps"),
+                    parts::counted(crashes, "crash", "crashes")
                 ),
                 gap,
             ],
@@ -243,11 +271,11 @@ fn podium(page: &mut Page, game: &Game, area: Rect, lines: &[Line]) {
 }
 
 /// Never says "saved" before the server does.
-fn own_result(page: &mut Page, panel: Rect, race: &RaceView, room: &RoomView) {
+fn own_result(page: &mut Page, game: &Game, panel: Rect, race: &RaceView, room: Option<&RoomView>) {
     page.add(panel, Kind::Panel);
     let mut inside = panel.inset(GAP).centred(f32::MAX, 50.0);
     let Some(standing) = race.own_standing() else {
-        let watching = room.me().is_some_and(|me| me.watching);
+        let watching = room.and_then(RoomView::me).is_some_and(|me| me.watching);
         return page.text(
             inside,
             Text::new(
@@ -281,6 +309,15 @@ fn own_result(page: &mut Page, panel: Rect, race: &RaceView, room: &RoomView) {
         Text::new(format!("You: {facts}"), 19.0),
     );
     let (words, tone) = match race.save {
+        _ if let Some(alone) = &game.alone => match (&alone.run, alone.best) {
+            (Some(_), _) => ("A race against a ghost ranks nowhere.".into(), Tone::Soft),
+            (None, Some(true)) => ("Your best in practice!".into(), Tone::Good),
+            (None, _) => (super::practice::record(game), Tone::Soft),
+        },
+        None if race.daily.is_some() && outcome.finish_ms.is_none() => (
+            "Only a finish counts on the daily board.".into(),
+            Tone::Soft,
+        ),
         _ if outcome.flaps == 0 && race.save.is_none() => (
             "Without a flap, there is no run to save.".into(),
             Tone::Soft,
@@ -315,7 +352,7 @@ fn table(
     game: &Game,
     mut area: Rect,
     lines: &[Line],
-    room: &RoomView,
+    (me, room): (Option<PlayerId>, Option<&RoomView>),
     series: Option<(&SeriesTable, bool)>,
 ) {
     let mut bar = area.row(32.0, 6.0);
@@ -337,7 +374,7 @@ fn table(
     }
     for line in &lines[shown] {
         let mut row = area.row(ROW, 3.0);
-        let is_me = line.profile.id == room.own_id;
+        let is_me = Some(line.profile.id) == me;
         let [tone, soft] = if is_me {
             [Tone::Dark; 2]
         } else {
@@ -364,7 +401,7 @@ fn table(
             );
         }
         let ready = room
-            .member(line.profile.id)
+            .and_then(|room| room.member(line.profile.id))
             .is_some_and(|member| member.ready);
         if ready {
             page.icon(

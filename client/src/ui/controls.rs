@@ -2,11 +2,13 @@
 
 use macroquad::prelude::{Rect, Vec2};
 
-use super::{Frame, Input, Key, Look, Page};
+use super::{Frame, Input, Key, Look, Page, draw::KNOB};
 use crate::game::Intent;
 
 /// Far more than any name, code, link or key.
 const MOST_TYPED: usize = 400;
+/// An arrow key moves a slider by this share of its length.
+const NUDGE: f32 = 0.05;
 
 /// Buttons are remembered by a point in them, since a page is made anew for every frame.
 #[derive(Debug, Default)]
@@ -32,16 +34,20 @@ impl Controls {
     pub fn handle(&mut self, page: &Page, frame: &Frame, input: Input) -> Option<Intent> {
         let button_at = |at: Vec2| page.buttons().filter(|(rect, _)| rect.contains(at)).last();
         match input {
-            Input::Move(at) => self.pointer = Some(at / frame.scale),
+            Input::Move(at) => {
+                self.pointer = Some(at / frame.scale);
+                return dragged(button_at(self.held?)?, at / frame.scale);
+            }
             Input::Down(at) => {
                 self.held = button_at(at / frame.scale).map(|(rect, _)| rect.center());
                 self.focus = None;
+                return dragged(button_at(self.held?)?, at / frame.scale);
             }
             Input::Up(at) => {
                 self.pointer = None;
                 let held = self.held.take()?;
                 return button_at(at / frame.scale)
-                    .filter(|(rect, _)| rect.contains(held))?
+                    .filter(|(rect, button)| rect.contains(held) && button.look != Look::Slider)?
                     .1
                     .intent
                     .clone();
@@ -77,7 +83,24 @@ impl Controls {
             .iter()
             .position(|(_, button)| button.look == Look::Primary);
         let current = focused.or(primary);
+        let slider = focused.and_then(|nth| match buttons[nth].1.intent {
+            Some(Intent::Slide(slider, share)) => Some((slider, share)),
+            _ => None,
+        });
+        if let (Key::Left | Key::Right, Some((slider, share))) = (key, slider) {
+            return Some(Intent::Slide(
+                slider,
+                share + if key == Key::Left { -NUDGE } else { NUDGE },
+            ));
+        }
         let direction = match key {
+            Key::Retry | Key::Pause => {
+                return page
+                    .shortcuts
+                    .iter()
+                    .find(|(its, _)| *its == key)
+                    .map(|(_, intent)| intent.clone());
+            }
             Key::Escape => return page.back.clone(),
             _ if page.in_flight => return None,
             Key::Backspace => return self.typing(page, Intent::Erase),
@@ -121,6 +144,16 @@ impl Controls {
         self.focus = Some(next.unwrap_or(from).center());
         None
     }
+}
+
+fn dragged((rect, button): (Rect, &super::Button), to: Vec2) -> Option<Intent> {
+    let Some(Intent::Slide(slider, _)) = button.intent else {
+        return None;
+    };
+    Some(Intent::Slide(
+        slider,
+        ((to.x - rect.x - KNOB) / (rect.w - 2.0 * KNOB)).clamp(0.0, 1.0),
+    ))
 }
 
 /// The nearest rectangle that lies in `direction`, preferring those that are in line.

@@ -5,12 +5,15 @@ use wingbeat_shared::Millis;
 
 use super::{Button, Controls, Cut, Field, Kind, Look, Page, Tone};
 use crate::{
+    game::Intent,
     gfx::{Align, Art, Lettering, Palette, Pen, Stamp, fade},
     platform,
 };
 
 const PANEL_RADIUS: f32 = 18.0;
 const BUTTON_RADIUS: f32 = 12.0;
+/// The radius of a slider's knob.
+pub(super) const KNOB: f32 = 10.0;
 const LINE: f32 = 2.2;
 /// How far a button stands out, and sinks when it is held.
 const DEPTH: f32 = 3.0;
@@ -70,6 +73,8 @@ fn colour(palette: &Palette, tone: Tone) -> Color {
         Tone::Dark => palette.dark,
         Tone::Row => palette.row,
         Tone::Sun => palette.sun,
+        Tone::Coral => palette.coral,
+        Tone::Leaf => palette.leaf,
         Tone::Podium(step) => palette.podium[step.min(2)],
         Tone::Veil if palette.console => palette.paper,
         Tone::Veil => fade(palette.dark, 0.62),
@@ -81,6 +86,9 @@ fn button(pen: &mut Pen, rect: Rect, button: &Button, controls: &Controls) {
     let palette = pen.palette;
     let enabled = button.intent.is_some();
     let has = |point: Option<_>| enabled && point.is_some_and(|point| rect.contains(point));
+    if let Some(Intent::Slide(_, share)) = button.intent {
+        return slider(pen, rect, share, has(controls.focus));
+    }
     if has(controls.focus) {
         pen.round(rect.inset(-3.5), BUTTON_RADIUS + 3.5, palette.coral);
     }
@@ -90,7 +98,7 @@ fn button(pen: &mut Pen, rect: Rect, button: &Button, controls: &Controls) {
         _ if !enabled => (palette.row, fade(palette.soft, 0.6)),
         Look::Primary => (palette.sun, palette.dark),
         Look::Danger => (palette.coral, palette.dark),
-        Look::Plain | Look::Blank { .. } => (palette.button, palette.text),
+        Look::Plain | Look::Slider | Look::Blank { .. } => (palette.button, palette.text),
     };
     let face = if has(controls.pointer) {
         Color::from_vec(face.to_vec().lerp(palette.sun.to_vec(), 0.22))
@@ -144,6 +152,29 @@ fn button(pen: &mut Pen, rect: Rect, button: &Button, controls: &Controls) {
             );
         }
     }
+}
+
+fn slider(pen: &mut Pen, rect: Rect, share: f32, focused: bool) {
+    let palette = pen.palette;
+    let track = rect.centred(rect.w, 10.0);
+    let x = rect.x + KNOB + share * (rect.w - 2.0 * KNOB);
+    pen.card(track, 5.0, 1.6, palette.row);
+    pen.card(
+        Rect {
+            w: x - rect.x,
+            ..track
+        },
+        5.0,
+        1.6,
+        palette.leaf,
+    );
+    let knob = Rect::new(x - KNOB, rect.center().y - KNOB, 2.0 * KNOB, 2.0 * KNOB);
+    pen.card(
+        knob,
+        KNOB,
+        LINE,
+        if focused { palette.coral } else { palette.sun },
+    );
 }
 
 fn field(pen: &mut Pen, rect: Rect, field: &Field, now: Millis) {

@@ -1,6 +1,8 @@
 //! The player's presses, in order. macroquad reports a touch as a mouse press too, so that is the
 //! only one read: one tap is one press, however short.
 
+use std::collections::HashSet;
+
 use macroquad::{
     input::utils,
     miniquad::{EventHandler, KeyCode, KeyMods, MouseButton, window},
@@ -43,6 +45,8 @@ pub enum Key {
     PageDown,
     Backspace,
     Clear,
+    Retry,
+    Pause,
 }
 
 impl Input {
@@ -56,6 +60,8 @@ pub struct Inputs {
     gathered: Vec<Input>,
     /// Wheels and touchpads report in small steps.
     last_wheel: f64,
+    /// The flapping keys that are down, and `None` for the mouse or a finger.
+    down: HashSet<Option<KeyCode>>,
 }
 
 impl Inputs {
@@ -64,7 +70,12 @@ impl Inputs {
             subscriber: utils::register_input_subscriber(),
             gathered: Vec::new(),
             last_wheel: 0.0,
+            down: HashSet::new(),
         }
+    }
+
+    pub fn is_down(&self) -> bool {
+        !self.down.is_empty()
     }
 
     pub fn take(&mut self) -> Vec<Input> {
@@ -85,13 +96,21 @@ impl EventHandler for Inputs {
     }
 
     fn mouse_button_down_event(&mut self, button: MouseButton, x: f32, y: f32) {
-        self.gathered
-            .extend((button == MouseButton::Left).then_some(Input::Down(vec2(x, y))));
+        if button == MouseButton::Left {
+            self.down.insert(None);
+            self.gathered.push(Input::Down(vec2(x, y)));
+        }
     }
 
     fn mouse_button_up_event(&mut self, button: MouseButton, x: f32, y: f32) {
-        self.gathered
-            .extend((button == MouseButton::Left).then_some(Input::Up(vec2(x, y))));
+        if button == MouseButton::Left {
+            self.down.remove(&None);
+            self.gathered.push(Input::Up(vec2(x, y)));
+        }
+    }
+
+    fn key_up_event(&mut self, code: KeyCode, _: KeyMods) {
+        self.down.remove(&Some(code));
     }
 
     fn mouse_wheel_event(&mut self, _: f32, y: f32) {
@@ -128,6 +147,8 @@ impl EventHandler for Inputs {
                     .gathered
                     .extend(window::clipboard_get().map(Input::Insert));
             }
+            KeyCode::R if !shortcut => Key::Retry,
+            KeyCode::P if !shortcut => Key::Pause,
             KeyCode::Space => Key::Space,
             KeyCode::Enter | KeyCode::KpEnter => Key::Enter,
             KeyCode::Escape => Key::Escape,
@@ -141,6 +162,8 @@ impl EventHandler for Inputs {
             KeyCode::PageDown => Key::PageDown,
             _ => return,
         };
-        self.gathered.push(Input::Key(key));
+        let input = Input::Key(key);
+        self.down.extend(input.is_flap().then_some(Some(code)));
+        self.gathered.push(input);
     }
 }

@@ -16,6 +16,8 @@ pub struct Page {
     pub widgets: Vec<(Rect, Kind)>,
     /// What Escape does.
     pub back: Option<Intent>,
+    /// Keys that work even in flight.
+    pub shortcuts: Vec<(super::Key, Intent)>,
     /// The keys are for flapping, and press no button.
     pub in_flight: bool,
     /// It changes on every frame, which is no use to a screen reader.
@@ -48,6 +50,8 @@ pub enum Tone {
     Dark,
     Row,
     Sun,
+    Coral,
+    Leaf,
     Podium(usize),
     /// A dark veil for text that stands on the sky.
     Veil,
@@ -127,6 +131,8 @@ pub enum Look {
     Primary,
     Chosen,
     Danger,
+    /// Its intent is an [`Intent::Slide`] to where it stands.
+    Slider,
     /// A list's row, with other widgets on top in place of its label.
     Row,
     /// A button with other widgets on top in place of its label.

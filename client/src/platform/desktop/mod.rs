@@ -4,12 +4,20 @@ mod names;
 mod network;
 mod storage;
 
-use std::{path::PathBuf, time::Instant};
+use std::{
+    fs::File,
+    io::Read,
+    path::{Path, PathBuf},
+    time::Instant,
+};
 
-use anyhow::Context;
+use anyhow::{Context, anyhow};
 use clap::Parser;
 use macroquad::prelude::{Rect, Vec2};
-use wingbeat_shared::{Millis, RoomCode};
+use wingbeat_shared::{
+    Millis, RoomCode,
+    replay::{MAX_REPLAY_BYTES, Replay},
+};
 
 pub(crate) use self::names::system_text;
 use self::{network::Network, storage::Storage};
@@ -24,7 +32,7 @@ use crate::{
 #[derive(Parser)]
 #[command(name = "wingbeat", version)]
 struct Cli {
-    /// An invitation link, or a room's code
+    /// An invitation link, a room's code, or a replay file
     link: Option<String>,
     /// The server to play on [default: http://localhost:7878]
     #[arg(long, env = "WINGBEAT_SERVER", value_name = "URL")]
@@ -50,7 +58,14 @@ pub struct Platform {
 
 impl Platform {
     pub fn start() -> anyhow::Result<(Self, Launch)> {
-        let cli = Cli::parse();
+        let mut cli = Cli::parse();
+        let is_file =
+            |link: &mut String| link.to_lowercase().ends_with(".wbr") || Path::new(link).is_file();
+        let file = cli
+            .link
+            .take_if(is_file)
+            .map(|path| read_replay(Path::new(&path)).map_err(|why| anyhow!("{path:?}: {why}")))
+            .transpose()?;
         let (server, code) = match cli.link.as_deref().and_then(as_link) {
             Some((server, code)) => (server, code.map(String::from)),
             None => (
@@ -78,6 +93,8 @@ impl Platform {
                 code,
                 watch: cli.watch,
                 name: cli.name,
+                run: None,
+                file,
             },
         ))
     }
@@ -145,6 +162,22 @@ impl Platform {
     pub(crate) fn remember_room(&mut self, _code: Option<RoomCode>, _watching: Option<bool>) {}
 
     pub(crate) fn show(&mut self, _page: &Page, _frame: &Frame) {}
+}
+
+fn read_replay(path: &Path) -> anyhow::Result<(String, Replay)> {
+    let mut bytes = Vec::new();
+    File::open(path)?
+        .take(MAX_REPLAY_BYTES as u64 + 1)
+        .read_to_end(&mut bytes)?;
+    let replay = Replay::decode(&bytes)?;
+    replay.verify()?;
+    Ok((
+        path.file_stem()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into(),
+        replay,
+    ))
 }
 
 /// A code has only letters and digits, so anything with these marks is an address.

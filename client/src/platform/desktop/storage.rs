@@ -38,6 +38,7 @@ impl Storage {
     fn file(&self, server: &ServerUrl, slot: Slot) -> PathBuf {
         match slot {
             Slot::Preferences => self.0.join("preferences.json"),
+            Slot::Practice => self.0.join("practice.json"),
             Slot::Token => {
                 let name: String =
                     url::form_urlencoded::byte_serialize(server.to_string().as_bytes()).collect();
