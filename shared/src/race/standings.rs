@@ -17,7 +17,7 @@ pub struct Standing {
 pub fn merit(rules: &Rules, outcome: &Outcome) -> i64 {
     match (rules.goal, outcome.finish_ms) {
         // Of two birds with as many gates, the one that is still flying is ahead.
-(Goal::Endless, _) => 2 * i64::from(outcome.gates) + i64::from(outcome.crashes == 0),
+        (Goal::Endless, _) => 2 * i64::from(outcome.gates) + i64::from(outcome.crashes == 0),
         (Goal::Finish { .. }, Some(ms)) => i64::MAX - i64::from(ms),
         (Goal::Finish { .. }, None) => outcome.distance.into(),
     }
