@@ -3,7 +3,7 @@
 
 import { mkdirSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { coach, makeRoom, onScreen, press, rename, saying, startBrowser, startServer, withScope } from "./harness.mjs";
+import { coach, coachAlone, makeRoom, onScreen, press, rename, saying, startBrowser, startServer, withScope } from "./harness.mjs";
 
 /** @type {Record<string, import("./harness.mjs").Device>} */
 const DEVICES = {
@@ -75,5 +75,30 @@ await withScope(async (scope) => {
   await sleep(1500);
   await shoot("series");
   await press(page, "Leave");
-  await visit("Leaderboard", "leaderboard");
+
+  const stopCoaching = coachAlone(scope, page, () => page.keyboard.press("Space"));
+  await press(page, "Daily course");
+  await onScreen(page, "results", 190_000);
+  await press(page, "Try again");
+  await sleep(9000);
+  await shoot("daily");
+  await onScreen(page, "results", 190_000);
+  await stopCoaching();
+  await sleep(1500);
+  await shoot("daily-results");
+  await press(page, "Leave");
+
+  await visit("Leaderboard", "leaderboard", "");
+  await visit("Ada's run", "entry", "Watch");
+  await press(page, "Seek");
+  await shoot("replay");
+  for (const button of ["Leave", "Back", "Back"]) await press(page, button);
+  await visit("Practice", "practice", "");
+  await visit("Custom", "dials", "Done");
+  for (const mode of ["Marathon", "Heavy", "Glide"]) {
+    for (const button of [mode, "Fly"]) await press(page, button);
+    await sleep(1300);
+    await shoot(mode);
+    await press(page, "Leave");
+  }
 });
