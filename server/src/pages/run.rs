@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use axum::extract::State;
 use maud::{Markup, html};
+use tokio::{sync::Semaphore, task::spawn_blocking};
 use wingbeat_shared::{RunId, wire::Refusal};
 
 use super::{
@@ -18,6 +19,9 @@ use crate::{
     site::Site,
 };
 
+/// Flights are drawn one at a time, so that a flood of long ones takes one core at most.
+static EASEL: Semaphore = Semaphore::const_new(1);
+
 pub async fn page(
     State(app): State<Arc<App>>,
     site: Site,
@@ -26,8 +30,12 @@ pub async fn page(
     let (run, replay) = app.store.replay(id).await?.ok_or_else(no_such_run)?;
     let race = app.store.race(run.race_id).await?.ok_or_else(no_such_run)?;
     // Two hours of flight would hold up the races that share this thread.
-    let drawing = tokio::task::spawn_blocking(move || flight::draw(&replay)).await;
-    let drawing = drawing.map_err(|_| Refusal::ShuttingDown)?;
+    let turn = EASEL.acquire().await;
+    let drawn = spawn_blocking(move || {
+        let _turn = turn;
+        flight::draw(&replay)
+    });
+    let drawing = drawn.await.map_err(|_| Refusal::ShuttingDown)?;
 
     let (mode, outcome) = (run.setting.mode, run.result.outcome);
     let score = words::score(run.setting.unit, &run.result);

@@ -24,8 +24,8 @@ const HISTORY: SignedDuration = SignedDuration::from_hours(28 * 24);
 
 /// Makes a database of synthetic players, each with a real flight on the sprint and survival boards.
 ///
-/// Their runs rank like anyone's, so use a throw-away folder. A million players take some minutes,
-/// 1 GB of memory and 2 GB of disk.
+/// Their runs rank like anyone's, so use a throw-away folder. A million players take some minutes
+/// and 1.7 GB of disk.
 #[derive(Debug, Parser)]
 #[command(name = "fill", version)]
 pub struct Options {
