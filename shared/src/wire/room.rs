@@ -206,7 +206,8 @@ pub enum SaveState {
     Saved {
         run: RunId,
         personal_best: bool,
-        /// The player's place on the mode's all-time board, if they have one.
+        /// The player's place on the mode's all-time board, or on the daily board of the run's
+        /// date, if they have one.
         rank: Option<u32>,
     },
     /// Too many results were already waiting for the database.
