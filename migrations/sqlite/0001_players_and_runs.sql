@@ -35,12 +35,19 @@ CREATE TABLE skills (
     uncertainty REAL NOT NULL
 ) STRICT;
 
+-- The daily course's seed for each UTC day on which someone has asked for it.
+CREATE TABLE daily_seeds (
+    day  TEXT    PRIMARY KEY, -- '2027-01-02'
+    seed INTEGER NOT NULL
+) STRICT, WITHOUT ROWID;
+
 CREATE TABLE races (
     id            INTEGER PRIMARY KEY,
     mode          TEXT    NOT NULL,
     rules_version INTEGER NOT NULL,
     rules         BLOB    NOT NULL, -- MessagePack, as in a replay
     seed          INTEGER NOT NULL,
+    day           TEXT,             -- on the daily course, its seed's day
     birds         INTEGER NOT NULL, -- bots and birds that never flapped included
     bots          BLOB    NOT NULL  -- their standings, in MessagePack
 ) STRICT;

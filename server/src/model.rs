@@ -33,6 +33,8 @@ pub struct Setting {
     pub mode: Mode,
     pub rules_version: u32,
     pub seed: Seed,
+    /// The day whose daily course it is. Null in every other mode.
+    pub date: Option<Date>,
     pub unit: Unit,
     /// How many started, with bots and with those who never flapped.
     pub birds: u32,
@@ -43,9 +45,9 @@ pub struct Setting {
 pub struct RunResult {
     /// Equal results share a place.
     pub place: u32,
-    /// In the race's unit. Null for a sprint that missed the finish.
+    /// In the race's unit. Null for a bird that missed the finish.
     pub score: Option<u32>,
-    /// The player's rating after the race. Null unless two or more people flew.
+    /// The player's rating after the race. Null unless two or more people flew a sprint or survival.
     pub rating: Option<u32>,
     pub rating_change: Option<i32>,
     #[serde(flatten)]
@@ -95,7 +97,7 @@ pub struct Profile {
     /// The end of the id, which the game shows to tell apart players of one name.
     pub tag: String,
     pub created_at: Timestamp,
-    /// Null until the player has raced another person.
+    /// Null until the player has raced another person in sprint or survival.
     pub rating: Option<u32>,
     /// By board and then by period, such as `boards.sprint.week`. Only those that the player is on.
     pub boards: BTreeMap<BoardKind, BTreeMap<Period, Place>>,
@@ -118,7 +120,7 @@ pub struct Place {
 #[derive(Debug, Clone, Serialize, ToSchema)]
 pub struct Totals {
     pub runs: u64,
-    /// Runs in races with other people.
+    /// Runs in sprints and survival races with other people.
     pub rated_runs: u64,
     /// First places among those, shared or not.
     pub wins: u64,

@@ -4,7 +4,10 @@ use std::ops::Range;
 
 use jiff::{Timestamp, ToSpan, civil::Date, tz::Offset};
 use serde::{Deserialize, Serialize};
-use wingbeat_shared::board::{BoardKind, Period};
+use wingbeat_shared::{
+    Mode,
+    board::{BoardKind, Period},
+};
 
 const DAY_MS: i64 = 24 * 60 * 60 * 1000;
 const EPOCH: Date = Date::constant(1970, 1, 1);
@@ -24,11 +27,14 @@ enum Span {
 }
 
 impl Scope {
-    /// The period that holds `date`, or all time on a board without such periods.
+    /// The period that holds `date`, or the board's default on one without such periods.
     pub fn new(board: BoardKind, period: Period, date: Date) -> Self {
         let since_monday = date.weekday().to_monday_zero_offset();
+        let period = match board.periods().contains(&period) {
+            true => period,
+            false => board.periods()[0],
+        };
         let span = match period {
-            _ if !board.periods().contains(&period) => Span::All,
             Period::All => Span::All,
             Period::Week => Span::Week(date.saturating_sub(since_monday.days())),
             Period::Day => Span::Day(date),
@@ -44,6 +50,14 @@ impl Scope {
     pub fn all_on(board: BoardKind, date: Date) -> impl Iterator<Item = Self> {
         let periods = board.periods().iter();
         periods.map(move |period| Self::new(board, *period, date))
+    }
+
+    /// Those that a run in `mode` ranks on, the longest first. It counts under its daily course's
+    /// `date` if it has one, and otherwise under the day on which its race `ended`.
+    pub fn of_run(mode: Mode, date: Option<Date>, ended: Timestamp) -> Vec<Self> {
+        let day = date.unwrap_or_else(|| day_of(ended));
+        let boards = mode.board().into_iter();
+        boards.flat_map(|board| Self::all_on(board, day)).collect()
     }
 
     pub fn board(self) -> BoardKind {

@@ -39,14 +39,14 @@ struct BoardSummary {
     unit: Unit,
     lower_is_better: bool,
     periods: Vec<Period>,
-    /// How many players it holds for all time.
+    /// How many players it holds for all time, or on `daily` for today.
     total: u32,
 }
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
 pub struct BoardQuery {
-    /// It takes `all` (the default), `week` or `day`. `rating` has only `all`.
+    /// It takes `all` (the default), `week` or `day`. `rating` has only `all`, and `daily` only `day`.
     #[param(inline)]
     period: Option<Period>,
     /// It takes a date such as `2027-01-31`, and opens that day in UTC, or with `period=week` its
@@ -88,6 +88,7 @@ pub fn describe(board: BoardKind) -> &'static str {
     match board {
         BoardKind::Sprint => "The fastest time through 30 gates.",
         BoardKind::Survival => "The most gates on one life.",
+        BoardKind::Daily => "The fastest time on the day's own course.",
         BoardKind::Rating => "Skill, from races against other people.",
     }
 }
@@ -116,7 +117,7 @@ pub async fn list_boards(
 /// Read a board
 ///
 /// A board has one entry for each player: their best run of the period, or their present rating.
-/// A race belongs to the day in UTC on which it ended.
+/// A race belongs to the day in UTC on which it ended, and a daily run to its course's day.
 #[utoipa::path(get, path = "/leaderboards/{board}", tag = "Boards",
     params(("board" = inline(BoardKind), Path, description = "The board's name."), BoardQuery),
     responses((status = OK, description = "One page of the board.",
@@ -185,11 +186,14 @@ fn scope_of(board: BoardKind, query: &BoardQuery) -> Result<Scope, Problem> {
             return Err(Problem::bad_request(detail).about("date"));
         }
         (None, Some(_)) => (Period::Day, "date"),
-        (period, _) => (period.unwrap_or_default(), "period"),
+        (period, _) => (period.unwrap_or(board.periods()[0]), "period"),
     };
     if !board.periods().contains(&period) {
-        let board = board.name();
-        let detail = format!("The {board} board takes only period=all, and no date.");
+        let takes = match board.periods()[0] {
+            Period::All => "period=all, and no date".into(),
+            only => format!("period={}", only.name()),
+        };
+        let detail = format!("The {} board takes only {takes}.", board.name());
         return Err(Problem::bad_request(detail).about(parameter));
     }
     let date = query.date.map_or_else(today, |day| day.0);

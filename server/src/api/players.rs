@@ -68,7 +68,8 @@ pub struct Matches {
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
 pub struct HistoryQuery {
-    /// It takes `sprint` or `survival`. The default is both.
+    /// It takes `sprint`, `survival`, `marathon`, `heavy`, `glide`, `custom` or `daily`. The default
+    /// is all of them.
     #[param(inline)]
     mode: Option<Mode>,
     /// It takes a number of runs from 1 to 200. The default is 20.

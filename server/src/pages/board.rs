@@ -31,7 +31,7 @@ use crate::{
 
 #[derive(Deserialize, IntoParams)]
 pub struct Choice {
-    /// It takes `sprint`, `survival` or `rating`.
+    /// It takes `sprint`, `survival`, `daily` or `rating`.
     board: Option<BoardKind>,
 }
 
@@ -160,7 +160,7 @@ fn table(site: &Site, page: &BoardPage, marked: Option<PlayerId>) -> Markup {
     let unit = page.heading.unit;
     let measure = match unit {
         Unit::Ms => "Time",
-        Unit::Gates => "Score",
+        Unit::Gates | Unit::Flaps => "Score",
         Unit::Rating => "Rating",
     };
     html! {

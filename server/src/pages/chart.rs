@@ -35,7 +35,7 @@ pub fn draw(site: &Site, board: BoardKind, points: &[Point]) -> Markup {
     });
     let (best, worst) = match unit {
         Unit::Ms => (least, most),
-        Unit::Gates | Unit::Rating => (most, least),
+        Unit::Gates | Unit::Flaps | Unit::Rating => (most, least),
     };
     let x = |index: usize| between(LEFT, RIGHT, index as f64, (points.len() - 1) as f64);
     let y = |value: u32| {

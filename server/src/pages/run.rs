@@ -8,14 +8,15 @@ use tokio::{sync::Semaphore, task::spawn_blocking};
 use wingbeat_shared::{RunId, wire::Refusal};
 
 use super::{
-    flight,
+    board, flight,
     layout::{self, Page},
     words::{self, count},
 };
 use crate::{
     api::{Problem, params::Id, runs::no_such_run},
     app::App,
-    model::Race,
+    model::{Race, Run},
+    scope::Scope,
     site::Site,
 };
 
@@ -50,9 +51,12 @@ pub async fn page(
                 ("Flaps", count(outcome.flaps)),
                 ("Crashes", count(outcome.crashes)),
             ]))
+            (ranking(&site, &run))
             (drawing)
             div.replay {
-                a.button.go download href={ (site.root) "api/v1/runs/" (id) "/replay" } {
+                a.button.go href={ (site.root) "?replay=" (id) } { "Watch" }
+                a.button href={ (site.root) "?ghost=" (id) } { "Race its ghost" }
+                a.button download href={ (site.root) "api/v1/runs/" (id) "/replay" } {
                     "Download the replay"
                 }
                 p.note { "Anyone can check it: " code { "wingbeat-server verify " (id) ".wbr" } }
@@ -61,12 +65,34 @@ pub async fn page(
         section.panel { h2 { "The race" } (standings(&site, &race, id)) }
     };
     let page = Page {
-        title: format!("{}: {score} in {mode}", run.player.name),
+        title: format!(
+            "{}: {score} {}",
+            run.player.name,
+            words::flown(&run.setting)
+        ),
         about: format!("Place {place}. See the whole flight, flap by flap."),
         is_live: false,
         content,
     };
     Ok(page.render(&site))
+}
+
+/// Where a run counts, if that is not plain from its mode.
+fn ranking(site: &Site, run: &Run) -> Markup {
+    let setting = &run.setting;
+    let scopes = Scope::of_run(setting.mode, setting.date, run.achieved_at);
+    html! {
+        @match (scopes.first(), setting.date) {
+            (Some(scope), Some(_)) => p.note {
+                "Flown " (words::flown(setting)) ". "
+                a href={ (site.root) "leaderboard" (board::link(*scope)) } { "See that day's board" }
+            },
+            (Some(_), None) => {},
+            (None, _) => p.note {
+                "Runs " (words::flown(setting)) " rank on no board. Seed " code { (setting.seed) } "."
+            },
+        }
+    }
 }
 
 fn standings(site: &Site, race: &Race, shown: RunId) -> Markup {

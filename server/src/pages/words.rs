@@ -2,9 +2,15 @@
 
 use jiff::{Timestamp, civil::Date};
 use maud::{Markup, html};
-use wingbeat_shared::board::{Period, Unit};
+use wingbeat_shared::{
+    Mode,
+    board::{Period, Unit},
+};
 
-use crate::{model::RunResult, scope::day_of};
+use crate::{
+    model::{RunResult, Setting},
+    scope::day_of,
+};
 
 /// `1,204`
 pub fn count(number: impl Into<u64>) -> String {
@@ -45,6 +51,15 @@ pub fn date(date: Date) -> String {
 pub fn moment(time: Timestamp) -> Markup {
     let exact = time.strftime("%-d %b %Y, %H:%M UTC").to_string();
     html! { time datetime=(time) title=(exact) { (date(day_of(time))) } }
+}
+
+/// `in sprint`, `on the daily course of 2 Jan 2027`
+pub fn flown(setting: &Setting) -> String {
+    match (setting.date, setting.mode) {
+        (Some(day), _) => format!("on the daily course of {}", date(day)),
+        (None, Mode::Custom) => "under custom rules".into(),
+        (None, mode) => format!("in {mode}"),
+    }
 }
 
 pub fn score(unit: Unit, result: &RunResult) -> String {

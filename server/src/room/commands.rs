@@ -1,8 +1,10 @@
 //! What members and the host can ask of a room.
 
+use std::fmt::Display;
+
 use wingbeat_shared::{
-    Millis, PlayerId,
-    wire::{Command, Refusal, SeriesTable, ServerMessage, Settings},
+    Millis, Mode, PlayerId,
+    wire::{Command, Refusal, Refused, SeriesTable, ServerMessage, Settings},
 };
 
 use super::{Link, Room, Stage};
@@ -13,7 +15,7 @@ impl Room {
         now: Millis,
         link: Link,
         command: Command,
-    ) -> Result<(), Refusal> {
+    ) -> Result<(), Refused> {
         let Some(id) = self.player_at(link) else {
             return Ok(());
         };
@@ -22,11 +24,11 @@ impl Room {
             Command::Colour(colour) => self.change(id, |member| member.profile.colour = colour),
             Command::Watch(watching) => self.set_watching(id, watching)?,
             Command::Leave => self.remove(id, Refusal::Left),
-            _ if self.host(now) != Some(id) => return Err(Refusal::NotHost),
+            _ if self.host(now) != Some(id) => return Err(Refusal::NotHost.into()),
             Command::CallTime => self.call_time(now)?,
             Command::Kick(other) => self.kick(id, other)?,
             Command::Settings(settings) => self.configure(now, settings)?,
-            _ if self.is_racing() => return Err(Refusal::NotNow),
+            _ if self.is_racing() => return Err(Refusal::NotNow.into()),
             Command::Start => self.start(now)?,
             Command::Wait => self.wait(now),
             Command::AddBot(level) => {
@@ -67,15 +69,29 @@ impl Room {
         Ok(())
     }
 
-    fn configure(&mut self, now: Millis, settings: Settings) -> Result<(), Refusal> {
+    fn configure(&mut self, now: Millis, settings: Settings) -> Result<(), Refused> {
+        if !Mode::CHOSEN.contains(&settings.mode) {
+            let mode = settings.mode;
+            return Err(bad_settings(format!(
+                "mode is {mode}, which a room cannot choose"
+            )));
+        }
+        settings.custom.check().map_err(bad_settings)?;
         if settings.series != self.settings.series {
             if self.is_racing() {
-                return Err(Refusal::NotNow);
+                return Err(Refusal::NotNow.into());
             }
             self.series = SeriesTable::default();
         }
         self.settings = settings;
         self.hold_start(now);
         Ok(())
+    }
+}
+
+fn bad_settings(why: impl Display) -> Refused {
+    Refused {
+        reason: Refusal::BadSettings,
+        message: format!("Those settings cannot be flown: {why}."),
     }
 }

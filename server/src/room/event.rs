@@ -1,10 +1,13 @@
 //! What goes into a room, and what comes out.
 
+use jiff::civil::Date;
 use wingbeat_shared::{
     Course, Inputs, Mode, Outcome, PlayerId, RaceId, RunId, Tick,
     board::Player,
     wire::{Command, Invitation, RaceNumber, Refusal, SaveState, SeatRequest, ServerMessage},
 };
+
+use super::DailyCourse;
 
 /// One socket. A player who reconnects has a new one.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -22,6 +25,7 @@ pub enum Event {
     Flap(Link, RaceNumber, Tick),
     Seal(Link, RaceNumber, Tick),
     Command(Link, Command),
+    Daily(Link, DailyCourse),
     Renamed(Player),
     Deleted(PlayerId),
     Save(PlayerId, RaceNumber, SaveState),
@@ -43,6 +47,8 @@ pub struct RaceRecord {
     pub id: RaceId,
     pub mode: Mode,
     pub course: Course,
+    /// On the daily course, its seed's date.
+    pub date: Option<Date>,
     /// Bots and birds that never flapped count here, but have no run.
     pub birds: u32,
     pub runs: Vec<RunRecord>,

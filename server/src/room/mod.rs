@@ -2,6 +2,7 @@
 //! [`Room::next_wake`] says when time alone will change something.
 
 mod commands;
+mod daily;
 mod event;
 mod members;
 mod public;
@@ -17,10 +18,13 @@ use wingbeat_shared::{
     wire::{RaceNumber, Refusal, Results, RoomState, SeriesTable, ServerMessage, Settings},
 };
 
-pub use self::event::{Effect, Event, Link, RaceRecord, RunRecord};
+pub use self::{
+    daily::DailyCourse,
+    event::{Effect, Event, Link, RaceRecord, RunRecord},
+};
 use self::{
     members::{Member, Visitor},
-    racing::Racing,
+    racing::{Keep, Racing},
 };
 
 /// How long a new room waits for its founder.
@@ -94,7 +98,12 @@ impl Room {
             Event::Flap(link, number, tick) => self.flap(now, link, number, tick),
             Event::Seal(link, number, tick) => self.seal(now, link, number, tick),
             Event::Command(link, command) => {
-                if let Err(refusal) = self.command(now, link, command) {
+                if let Err(refused) = self.command(now, link, command) {
+                    self.send(link, ServerMessage::Refused(refused));
+                }
+            }
+            Event::Daily(link, daily) => {
+                if let Err(refusal) = self.try_daily(now, link, daily) {
                     self.send(link, ServerMessage::Refused(refusal.into()));
                 }
             }
@@ -110,7 +119,7 @@ impl Room {
         }
         self.relay_news();
         // A flap in mid-race, by far the most common event, changes nothing else.
-        if self.end_race_if_over(now) || !is_input {
+        if self.end_race_if_over(now, Keep::All) || !is_input {
             self.start_if_due(now);
             self.publish_state(now);
         }

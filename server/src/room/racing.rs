@@ -2,20 +2,37 @@
 
 use rand::Rng;
 use wingbeat_shared::{
-    Course, Millis, Mode, PlayerId, RaceId, RunId, Seed, Tick,
+    Course, Millis, Mode, PlayerId, RaceId, RunId, Tick,
     ids::id_bits,
     inputs::InputError,
     pilot::Pilot,
     race::{News, Race, Seat, WINDOW_EARLY},
-    wire::{BirdState, Profile, RaceNumber, RaceState, Refusal, Results, SaveState, ServerMessage},
+    wire::{
+        BirdState, Profile, RaceNumber, RaceState, Refusal, Results, SaveState, Series,
+        ServerMessage,
+    },
 };
 
-use super::{Effect, Link, RaceRecord, Room, RunRecord, Stage, series};
+use super::{DailyCourse, Effect, Link, RaceRecord, Room, RunRecord, Stage, series};
 
-/// "3, 2, 1", and time for the news to reach a slow connection.
-const COUNTDOWN_MS: u64 = 3500;
 /// A save that takes longer than this is reported as delayed.
 const SLOW_SAVE_MS: u64 = 2000;
+
+/// A race that is about to count down.
+pub(super) struct Plan {
+    pub mode: Mode,
+    pub course: Course,
+    pub roster: Vec<Profile>,
+    pub start: Millis,
+    pub daily: Option<DailyCourse>,
+}
+
+/// Which of a race's runs are stored.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Keep {
+    All,
+    Finished,
+}
 
 pub(super) struct Racing {
     number: RaceNumber,
@@ -23,6 +40,7 @@ pub(super) struct Racing {
     start: Millis,
     roster: Vec<Profile>,
     race: Race,
+    daily: Option<DailyCourse>,
 }
 
 impl Racing {
@@ -43,6 +61,7 @@ impl Racing {
             start: self.start,
             cutoff: self.race.cutoff(),
             birds: birds.collect(),
+            daily: self.daily.as_ref().map(DailyCourse::view),
         })
     }
 
@@ -57,21 +76,21 @@ impl Racing {
 }
 
 impl Room {
-    pub(super) fn count_down(&mut self, now: Millis) {
-        let birds = self.members.iter().filter(|it| it.has_bird(now));
-        let roster: Vec<Profile> = birds.map(|member| member.profile.clone()).collect();
-        let mode = self.settings.mode;
-        let course = Course::new(mode.rules(), Seed(self.rng.random()));
-        let pilots = roster
-            .iter()
-            .map(|bird| Some(Pilot::new(bird.bot?.skill(), self.rng.random())));
+    pub(super) fn count_down(&mut self, now: Millis, plan: Plan) {
+        for member in &mut self.members {
+            member.ready = false;
+        }
+        (self.wished, self.held_until) = (None, now);
+        let pilots =
+            (plan.roster.iter()).map(|bird| Some(Pilot::new(bird.bot?.skill(), self.rng.random())));
         self.races.0 += 1;
         let racing = Racing {
             number: self.races,
-            mode,
-            start: now + COUNTDOWN_MS,
-            race: Race::new(course, pilots),
-            roster,
+            mode: plan.mode,
+            start: plan.start,
+            race: Race::new(plan.course, pilots),
+            roster: plan.roster,
+            daily: plan.daily,
         };
         self.broadcast(ServerMessage::Race(racing.view()));
         self.stage = Stage::Racing(racing);
@@ -141,7 +160,7 @@ impl Room {
         }
     }
 
-    pub(super) fn end_race_if_over(&mut self, now: Millis) -> bool {
+    pub(super) fn end_race_if_over(&mut self, now: Millis, keep: Keep) -> bool {
         let Some(racing) = self.racing() else {
             return false;
         };
@@ -158,7 +177,8 @@ impl Room {
         let runs = standings.iter().filter_map(|standing| {
             let profile = &racing.roster[standing.seat.index()];
             let (inputs, _) = racing.race.record(standing.seat);
-            (profile.bot.is_none() && standing.outcome.flaps > 0).then(|| RunRecord {
+            let kept = keep == Keep::All || standing.outcome.finish_ms.is_some();
+            (kept && profile.bot.is_none() && standing.outcome.flaps > 0).then(|| RunRecord {
                 id: RunId(id_bits(self.rng.random())),
                 player: profile.id,
                 place: standing.place,
@@ -170,6 +190,7 @@ impl Room {
             id,
             mode: racing.mode,
             course: racing.race.course().clone(),
+            date: racing.daily.as_ref().map(|daily| daily.date),
             birds: racing.roster.len() as u32,
             runs: runs.collect(),
             bots: super::public::bots(racing.mode, &racing.roster, &standings),
@@ -181,12 +202,11 @@ impl Room {
             });
         }
 
-        let series = series::score(
-            &mut self.series,
-            self.settings.series,
-            &racing.roster,
-            &standings,
-        );
+        let counts_in = match racing.daily {
+            Some(_) => Series::Single,
+            None => self.settings.series,
+        };
+        let series = series::score(&mut self.series, counts_in, &racing.roster, &standings);
         let results = Results {
             number,
             id,
@@ -200,6 +220,11 @@ impl Room {
         }
         self.stage = Stage::Results(racing, results);
         true
+    }
+
+    /// Whether a run of theirs is on its way to the database, and not yet overdue.
+    pub fn is_saving(&self, player: PlayerId) -> bool {
+        self.member(player).is_some_and(|it| it.saving.is_some())
     }
 
     pub(super) fn report_save(&mut self, player: PlayerId, number: RaceNumber, state: SaveState) {

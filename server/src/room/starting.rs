@@ -1,10 +1,13 @@
 //! When a race starts: at the host's word, or after a wait at any ready player's, so that nobody
 //! idle can block it, the host included.
 
-use wingbeat_shared::{Millis, PlayerId, pilot::Level, wire::Refusal};
+use rand::Rng;
+use wingbeat_shared::{Millis, PlayerId, Seed, pilot::Level, wire::Refusal};
 
-use super::{Member, Room, Stage};
+use super::{Member, Room, Stage, racing::Plan};
 
+/// "3, 2, 1", and time for the news to reach a slow connection.
+const COUNTDOWN_MS: u64 = 3500;
 /// With the countdown, a quick race is flying within ten seconds.
 const PUBLIC_WAIT_MS: u64 = 6000;
 const REMATCH_WAIT_MS: u64 = 15_000;
@@ -73,10 +76,14 @@ impl Room {
                 let _ = self.add_bot(level);
             }
         }
-        for member in &mut self.members {
-            member.ready = false;
-        }
-        (self.wished, self.held_until) = (None, now);
-        self.count_down(now);
+        let birds = self.members.iter().filter(|it| it.has_bird(now));
+        let plan = Plan {
+            mode: self.settings.mode,
+            course: self.settings.course(Seed(self.rng.random())),
+            roster: birds.map(|member| member.profile.clone()).collect(),
+            start: now + COUNTDOWN_MS,
+            daily: None,
+        };
+        self.count_down(now, plan);
     }
 }

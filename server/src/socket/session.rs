@@ -6,11 +6,13 @@ use std::{
         Arc,
         atomic::{AtomicU64, Ordering},
     },
+    time::Duration,
 };
 
+use tokio::time::timeout;
 use url::Url;
 use wingbeat_shared::{
-    RoomCode, Token,
+    RoomCode, RunId, Token,
     board::{Board, BoardKind, Period, Player},
     wire::{
         ClientMessage, Hello, PROTOCOL_VERSION, Refusal, Refused, SeatRequest, ServerMessage,
@@ -25,12 +27,14 @@ use crate::{
     listener::Peer,
     name::{BadName, Name},
     room::{Event, Link},
-    scope::Scope,
+    scope::{Scope, today},
     store::Start,
 };
 
 /// The game's leaderboard screen shows this many entries.
 const BOARD_ENTRIES: usize = 100;
+/// How long a try at the daily course waits for the one before to be saved.
+const GHOST_WAIT: Duration = Duration::from_millis(250);
 
 static LINKS: AtomicU64 = AtomicU64::new(0);
 
@@ -96,6 +100,8 @@ impl Session {
             ClientMessage::Create => self.offer_room(false),
             ClientMessage::Quick => self.offer_room(true),
             ClientMessage::Board(board, period) => Box::pin(self.board(board, period)).await,
+            ClientMessage::Replay(run) => Box::pin(self.replay(run)).await,
+            ClientMessage::Daily => Box::pin(self.daily()).await,
             ClientMessage::Rename(name) => Box::pin(self.rename(&name)).await,
             ClientMessage::DeletePlayer => Box::pin(self.delete()).await,
         };
@@ -177,6 +183,31 @@ impl Session {
             entries: top.entries,
             own,
         }));
+        Ok(())
+    }
+
+    async fn replay(&self, id: RunId) -> Result<(), Refused> {
+        self.app.limits.requests.spend(self.peer.address)?;
+        let found = self.app.store.replay(id).await.map_err(unavailable)?;
+        let (run, replay) = found.ok_or(Refusal::NoSuchRun)?;
+        self.outbox.send(ServerMessage::Replay {
+            run: id,
+            player: run.player,
+            replay: Box::new(replay),
+        });
+        Ok(())
+    }
+
+    async fn daily(&self) -> Result<(), Refused> {
+        let (app, player) = (&self.app, self.player.id);
+        let room = self.room.as_ref().ok_or(Refusal::NotNow)?;
+        app.limits.requests.spend(self.peer.address)?;
+        // A best that was set a moment ago should be this try's ghost.
+        if room.is(|room| room.is_saving(player)) {
+            let _ = timeout(GHOST_WAIT, app.saver.flush()).await;
+        }
+        let course = app.store.daily_course(today(), player).await;
+        room.handle(Event::Daily(self.link, course.map_err(unavailable)?));
         Ok(())
     }
 

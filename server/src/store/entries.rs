@@ -8,13 +8,13 @@ use wingbeat_shared::{
 };
 
 use super::{Connection, Store, insert};
-use crate::scope::{Scope, day_of};
+use crate::scope::Scope;
 
 /// A score turned so that less is better on every board.
 pub(super) fn sort_key(unit: Unit, score: u32) -> i64 {
     match unit {
         Unit::Ms => score.into(),
-        Unit::Gates | Unit::Rating => -i64::from(score),
+        Unit::Gates | Unit::Flaps | Unit::Rating => -i64::from(score),
     }
 }
 
@@ -85,13 +85,13 @@ impl Store {
             let query = sqlx::query(sql).bind(player).bind(id.0.cast_signed());
             query.execute(&mut *transaction).await?;
         }
-        for scope in Scope::all_on(mode.into(), day_of(run.achieved_at)) {
+        for scope in Scope::of_run(mode, run.setting.date, run.achieved_at) {
             sqlx::query(
                 "INSERT INTO entries (player_id, board, sort_key, achieved_at, run_id, name)
                  SELECT player_id, $2, sort_key, achieved_at, runs.id, name
                  FROM runs JOIN races ON races.id = race_id JOIN players ON players.id = player_id
                  WHERE player_id = $1 AND mode = $3 AND sort_key IS NOT NULL
-                   AND achieved_at >= $4 AND achieved_at < $5
+                   AND (day = $6 OR (day IS NULL AND achieved_at >= $4 AND achieved_at < $5))
                  ORDER BY sort_key, achieved_at, runs.id LIMIT 1
                  ON CONFLICT (player_id, board) DO NOTHING",
             )
@@ -100,6 +100,7 @@ impl Store {
             .bind(mode.name())
             .bind(scope.millis().start)
             .bind(scope.millis().end)
+            .bind(run.setting.date.map(|date| date.to_string()))
             .execute(&mut *transaction)
             .await?;
         }

@@ -142,7 +142,7 @@ fn record(row: &EventRow, race: &Race, run_id: RunId) -> Option<Record> {
     let standing = race.standings.iter().find(|it| it.run_id == Some(run_id))?;
     let is_named = |period: &Period| row.period.as_deref() == Some(period.name());
     Some(Record {
-        board: race.setting.mode.into(),
+        board: race.setting.mode.board()?,
         period: Period::ALL.into_iter().find(is_named)?,
         unit: race.setting.unit,
         score: standing.result.score?,

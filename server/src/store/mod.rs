@@ -4,6 +4,7 @@
 //! every call.
 
 mod boards;
+mod daily;
 mod engine;
 mod entries;
 mod events;

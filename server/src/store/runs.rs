@@ -2,7 +2,10 @@
 
 use std::collections::{HashMap, hash_map::Entry};
 
-use serde::{Deserialize, Serialize};
+use serde::{
+    Deserialize, Serialize,
+    de::value::{self, StrDeserializer},
+};
 use sqlx::{FromRow, QueryBuilder};
 use wingbeat_shared::{
     Mode, Outcome, PlayerId, RaceId, RunId, Seed, Tick, board::Unit, replay::Replay, wire::codec,
@@ -15,8 +18,8 @@ use crate::model::{Race, Run, RunResult, Setting, Standing};
 macro_rules! runs {
     ($columns:literal, $rest:literal) => {
         concat!(
-            "SELECT runs.id, race_id, player_id, name, mode, rules_version, rules, seed, birds,
-                    achieved_at, place, rating, rating_change, finish_ms, distance,
+            "SELECT runs.id, race_id, player_id, name, mode, rules_version, rules, seed, day,
+                    birds, achieved_at, place, rating, rating_change, finish_ms, distance,
                     runs.ticks, runs.gates, runs.flaps, runs.crashes",
             $columns,
             " FROM runs JOIN races ON races.id = race_id JOIN players ON players.id = player_id ",
@@ -39,6 +42,7 @@ struct RunRow {
     rules_version: i64,
     rules: Vec<u8>,
     seed: i64,
+    day: Option<String>,
     birds: i64,
     achieved_at: i64,
     place: i64,
@@ -70,14 +74,17 @@ impl RunRow {
             flaps: self.flaps as u32,
             crashes: self.crashes as u32,
         };
+        let mode = Mode::deserialize(StrDeserializer::<value::Error>::new(&self.mode));
+        let date = self.day.map(|day| day.parse()).transpose();
         Ok(Run {
             id: RunId(self.id.cast_unsigned()),
             race_id: RaceId(self.race_id.cast_unsigned()),
             player: players::player(self.player_id, self.name),
             setting: Setting {
-                mode: self.mode.parse().map_err(corrupt)?,
+                mode: mode.map_err(corrupt)?,
                 rules_version: self.rules_version as u32,
                 seed: Seed(self.seed.cast_unsigned()),
+                date: date.map_err(corrupt)?,
                 unit,
                 birds: self.birds as u32,
             },

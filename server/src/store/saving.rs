@@ -57,7 +57,7 @@ impl Store {
         let mut transaction = self.begin_write().await?;
         save(&mut transaction, races).await?;
         let mut saved = Vec::new();
-        for (race, _) in races {
+        for race in races {
             saved.push(report(&mut transaction, race).await?);
         }
         transaction.commit().await?;
@@ -83,17 +83,22 @@ async fn save(db: &mut Connection, races: &[Ended]) -> sqlx::Result<()> {
         // Best first, so that a race sets at most one record.
         runs.sort_by_key(|run| run.place);
         let (unit, day) = (Unit::of(&race.course.rules), day_of(*ended));
-        let scopes: Vec<_> = Scope::all_on(race.mode.into(), day).collect();
+        let scopes = Scope::of_run(race.mode, race.date, *ended);
         let achieved_at = ended.as_millisecond();
         news.race(race.id);
+        let ratings = match Mode::RANKED.contains(&race.mode) {
+            true => skills.rate(&runs),
+            false => vec![None; runs.len()],
+        };
 
-        for (run, rated) in runs.iter().zip(skills.rate(&runs)) {
+        for (run, rated) in runs.iter().zip(ratings) {
             let candidate = |unit, score| Candidate {
                 sort_key: sort_key(unit, score),
                 achieved_at,
                 run: run.id,
             };
-            let scored = unit.score(&run.outcome).map(|score| candidate(unit, score));
+            let score = unit.score(&run.outcome).filter(|_| !scopes.is_empty());
+            let scored = score.map(|score| candidate(unit, score));
             if let Some(scored) = scored {
                 news.run(db, race.id, &scopes, scored).await?;
                 for scope in &scopes {
@@ -130,13 +135,14 @@ async fn unsaved<'a>(db: &mut Connection, races: &'a [Ended]) -> sqlx::Result<Ve
 }
 
 async fn insert_races(db: &mut Connection, races: &[&Ended]) -> sqlx::Result<()> {
-    let into = "INSERT INTO races (id, mode, rules_version, rules, seed, birds, bots)";
+    let into = "INSERT INTO races (id, mode, rules_version, rules, seed, day, birds, bots)";
     insert(db, into, races, "", |mut row, (race, _)| {
         row.push_bind(race.id.0.cast_signed())
             .push_bind(race.mode.name())
             .push_bind(i64::from(Mode::RULES_VERSION))
             .push_bind(codec::encode(&race.course.rules))
             .push_bind(race.course.seed.0.cast_signed())
+            .push_bind(race.date.map(|date| date.to_string()))
             .push_bind(i64::from(race.birds))
             .push_bind(codec::encode(&race.bots));
     })
@@ -170,15 +176,17 @@ async fn insert_runs(db: &mut Connection, runs: &[NewRun<'_>]) -> sqlx::Result<(
 /// What to tell each player whose run is stored. One who was deleted meanwhile has none.
 async fn report(
     db: &mut Connection,
-    race: &RaceRecord,
+    (race, ended): &Ended,
 ) -> sqlx::Result<Vec<(PlayerId, SaveState)>> {
     let stored: Vec<i64> = sqlx::query_scalar("SELECT id FROM runs WHERE race_id = $1")
         .bind(race.id.0.cast_signed())
         .fetch_all(&mut *db)
         .await?;
     let players: Vec<_> = race.runs.iter().map(|run| run.player).collect();
-    let all_time = Scope::current(race.mode.into(), Period::All);
-    let entries = boards::ranked(db, all_time, &players).await?;
+    let entries = match Scope::of_run(race.mode, race.date, *ended).first() {
+        Some(longest) => boards::ranked(db, *longest, &players).await?,
+        None => Vec::new(),
+    };
     let entries: HashMap<_, _> = entries.iter().map(|it| (it.player_id, it)).collect();
     let state = |run: &RunRecord| {
         let id = run.id.0.cast_signed();
