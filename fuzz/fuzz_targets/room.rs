@@ -10,11 +10,12 @@ use rand::{SeedableRng, rngs::StdRng};
 use wingbeat_fuzz::{frame, invitation, number};
 use wingbeat_server::{
     name::Name,
-    room::{Effect, Event, Link, Room},
+    room::{DailyCourse, Effect, Event, Link, Room},
 };
 use wingbeat_shared::{
-    Course, Millis, Mode, PlayerId, Tick,
+    Course, Millis, Mode, PlayerId, Seed, Tick,
     board::Player,
+    custom::{Custom, Dial},
     pilot::{Level, Pilot, Skill},
     replay::Replay,
     wire::{
@@ -72,9 +73,17 @@ impl Party {
             4 | 5 => self.command(link, command(data)?),
             6 => self.fly(link, tick + 20 * u32::from(data.arbitrary::<u8>()?)),
             7 => self.handle(Event::Dropped(link)),
-            8 => self.handle(match data.int_in_range(0..=2)? {
+            8 => self.handle(match data.int_in_range(0..=3)? {
                 0 => Event::Deleted(id),
                 1 => Event::Save(id, race, SaveState::Dropped),
+                2 => Event::Daily(
+                    link,
+                    DailyCourse {
+                        date: Default::default(),
+                        seed: Seed(0),
+                        ghosts: Vec::new(),
+                    },
+                ),
                 _ => Event::EndRace,
             }),
             _ => match ClientMessage::decode(frame(data)?) {
@@ -186,10 +195,11 @@ fn command(data: &mut Unstructured) -> Result<Command> {
         7 => Command::AddBot(*data.choose(&Level::ALL)?),
         8 => Command::Kick(PlayerId(data.choose_index(PLAYERS)? as u64)),
         _ => Command::Settings(Settings {
-            mode: *data.choose(&Mode::ALL)?,
+            mode: *data.choose(&Mode::CHOSEN)?,
             series: *data.choose(&Series::ALL)?,
             locked: data.arbitrary()?,
             public: data.arbitrary()?,
+            custom: Custom::default().with(*data.choose(&Dial::ALL)?, number(data)? as i32),
         }),
     })
 }

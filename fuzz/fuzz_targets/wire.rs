@@ -96,6 +96,7 @@ fn race(data: &mut Unstructured) -> Result<Box<RaceState>> {
         start: Millis(number(data)?),
         cutoff: tick(data)?,
         birds,
+        daily: None,
     }))
 }
 

@@ -27,11 +27,16 @@ pub fn number(data: &mut Unstructured) -> Result<u64> {
 
 /// A mode's rules with some settings changed, flyable or not.
 pub fn rules(data: &mut Unstructured) -> Result<Rules> {
-    let mut rules = data.choose(&Mode::ALL)?.rules();
+    let mut rules = data.choose(&Mode::CHOSEN)?.rules();
     while data.arbitrary()? {
         let value = number(data)? as i32;
-        let Rules { bird, gates, .. } = &mut rules;
-        match data.int_in_range(0..=14)? {
+        let Rules {
+            bird,
+            gates,
+            twists,
+            ..
+        } = &mut rules;
+        match data.int_in_range(0..=20)? {
             0 => bird.radius = value,
             1 => bird.flap = value,
             2 => bird.gravity = value,
@@ -50,6 +55,12 @@ pub fn rules(data: &mut Unstructured) -> Result<Rules> {
                     gates: value as u32,
                 }
             }
+            14 => rules.goal = Goal::Line { x: value },
+            15 => twists.gravity_growth = value,
+            16 => twists.scatter = value,
+            17 => twists.tightening = value,
+            18 => twists.most_tightening = value,
+            19 => twists.clearing_every = value as u32,
             _ => {
                 rules.rings = Some(Rings {
                     reach: value,

@@ -4,6 +4,7 @@ use wingbeat::netplay::Netplay;
 use wingbeat_shared::{
     Millis, Seed, Tick,
     pilot::{Pilot, Skill},
+    wire::RaceNumber,
 };
 
 pub struct Flyer {
@@ -15,7 +16,7 @@ pub struct Flyer {
 
 /// The next flap, which holds for as long as the race and the inputs so far are the same.
 struct Plan {
-    basis: (Seed, usize),
+    basis: (RaceNumber, Seed, usize),
     flap: Option<Tick>,
 }
 
@@ -52,7 +53,7 @@ impl Flyer {
     fn next_flap(&mut self, netplay: &Netplay) -> Option<Tick> {
         let race = netplay.race().filter(|race| race.is_flying())?;
         let (flight, inputs) = (race.own_flight()?, &race.own_bird()?.inputs);
-        let basis = (race.course.seed, inputs.len());
+        let basis = (race.number, race.course.seed, inputs.len());
         if self.plan.as_ref().is_none_or(|plan| plan.basis != basis) {
             let flap = self
                 .pilot

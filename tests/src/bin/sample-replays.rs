@@ -17,8 +17,8 @@ fn main() -> anyhow::Result<()> {
             .context("usage: sample-replays FOLDER")?,
     );
     let mut rng = Rng::new(1);
-    for mode in Mode::ALL {
-        // The first flyer makes no slip, and so reaches survival's time limit.
+    for mode in Mode::CHOSEN {
+        // The first flyer makes no slip, and so reaches the finish or the time limit.
         for nth in 0..20 {
             let course = Course::new(mode.rules(), Seed(rng.draw()));
             let skill = Skill::new(nth * 25, 20, nth > 2);

@@ -93,7 +93,7 @@ impl Maker {
         // Each player takes an id for themselves, and at most two for each run with its race.
         let ids = 5 * u64::from(players);
         Self {
-            pools: Mode::ALL.map(|mode| (mode, Pool::fly(mode, players, &mut rng))),
+            pools: Mode::RANKED.map(|mode| (mode, Pool::fly(mode, players, &mut rng))),
             rng,
             players,
             now: Timestamp::now(),
@@ -144,6 +144,7 @@ impl Maker {
             inputs: flights[seat].1.clone(),
         });
         RaceRecord {
+            date: None,
             id,
             mode: *mode,
             course: heat.course.clone(),

@@ -88,13 +88,15 @@ impl World {
         let (state, results) = (&race.state, race.results.as_ref().context("it is stuck")?);
         let course = Course::new(state.rules, state.seed);
         tally.races += 1;
+        tally.modes.insert(state.mode);
         for standing in &results.standings {
             let profile = &state.birds[standing.seat.index()].profile;
             let runs = race.stored.iter().flat_map(|record| &record.runs);
             let runs: Vec<_> = runs.filter(|run| run.player == profile.id).collect();
-            let ranks = profile.bot.is_none() && standing.outcome.flaps > 0;
+            let kept = !race.given_up || standing.outcome.finish_ms.is_some();
+            let is_run = kept && profile.bot.is_none() && standing.outcome.flaps > 0;
             ensure!(
-                runs.len() == usize::from(ranks),
+                runs.len() == usize::from(is_run),
                 "{standing:?} is stored as {runs:?}"
             );
             for run in runs {

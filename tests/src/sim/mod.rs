@@ -22,7 +22,7 @@ use self::network::{Network, Packet};
 pub use self::{
     device::Device,
     network::{Direction, Line},
-    server::{Fault, Server},
+    server::{DAILY_DATE, DAILY_SEED, Fault, Server},
 };
 use crate::flyer::Flyer;
 

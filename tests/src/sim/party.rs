@@ -1,6 +1,6 @@
 //! An evening of races on bad networks, with people coming and going, all drawn from one seed.
 
-use std::{ops::AddAssign, panic::catch_unwind};
+use std::{collections::BTreeSet, ops::AddAssign, panic::catch_unwind};
 
 use anyhow::{Context, anyhow, ensure};
 use rand::{Rng, SeedableRng, rngs::StdRng, seq::IndexedRandom};
@@ -8,6 +8,7 @@ use serde::Serialize;
 use wingbeat::netplay::Status;
 use wingbeat_shared::{
     Mode,
+    custom::{Custom, Dial},
     pilot::{Level, Skill},
     wire::{Command, Series, Settings},
 };
@@ -21,6 +22,7 @@ const MOST_PLAYING: usize = 5;
 #[derive(Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Tally {
     pub races: u64,
+    pub modes: BTreeSet<Mode>,
     /// Those whose every flap came in time, each of which matched its prediction.
     pub flights_in_the_window: u64,
     pub flights_past_the_window: u64,
@@ -29,6 +31,7 @@ pub struct Tally {
 impl AddAssign for Tally {
     fn add_assign(&mut self, other: Self) {
         self.races += other.races;
+        self.modes.extend(other.modes);
         self.flights_in_the_window += other.flights_in_the_window;
         self.flights_past_the_window += other.flights_past_the_window;
     }
@@ -104,8 +107,12 @@ impl Party {
     /// Anyone tries anything: the room refuses those who are not its host.
     fn try_to_start(&mut self) {
         let who = self.anyone();
+        let custom = Dial::ALL.into_iter().fold(Custom::default(), |it, dial| {
+            it.with(dial, self.rng.random_range(it.range(dial)))
+        });
         let settings = Settings {
-            mode: [Mode::Survival, Mode::Sprint][usize::from(self.rng.random_ratio(1, 3))],
+            mode: *Mode::CHOSEN.choose(&mut self.rng).unwrap_or(&Mode::Sprint),
+            custom: custom.with(Dial::Length, 8),
             series: Series::Three,
             locked: false,
             public: false,

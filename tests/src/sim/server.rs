@@ -3,14 +3,15 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use jiff::civil::Date;
 use rand::{SeedableRng, rngs::StdRng};
 use wingbeat::netplay::SocketEvent;
 use wingbeat_server::{
     limits::SILENCE,
-    room::{Effect, Event, Link, RaceRecord, Room},
+    room::{DailyCourse, Effect, Event, Link, RaceRecord, Room},
 };
 use wingbeat_shared::{
-    Millis, PlayerId, Tick, Token,
+    Millis, PlayerId, Seed, Tick, Token,
     board::Player,
     wire::{
         ClientMessage, Hello, Invitation, RaceState, Reach, Refusal, Results, ServerMessage,
@@ -19,6 +20,9 @@ use wingbeat_shared::{
 };
 
 use super::{World, network::Network};
+
+pub const DAILY_DATE: Date = Date::constant(2027, 1, 2);
+pub const DAILY_SEED: Seed = Seed(20_270_102);
 
 /// A bug put in on purpose, to show that the simulation would notice it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -38,6 +42,8 @@ pub struct LoggedRace {
     retired: Vec<PlayerId>,
     pub results: Option<Results>,
     pub stored: Vec<RaceRecord>,
+    /// Whether a try at the daily course cut it short.
+    pub given_up: bool,
 }
 
 pub struct Server {
@@ -133,9 +139,23 @@ impl Server {
             }
             (ClientMessage::Seal(number, tick), Some(_)) => Event::Seal(link, number, tick),
             (ClientMessage::Room(command), Some(_)) => Event::Command(link, command),
+            (ClientMessage::Daily, Some(_)) => return self.daily(now, link, network),
             (other, _) => panic!("netplay sent {other:?} out of turn"),
         };
         self.handle(now, event, network);
+    }
+
+    fn daily(&mut self, now: Millis, link: Link, network: &mut Network) {
+        let under_way = self.room.is_racing().then(|| self.races.len() - 1);
+        let course = DailyCourse {
+            date: DAILY_DATE,
+            seed: DAILY_SEED,
+            ghosts: Vec::new(),
+        };
+        self.handle(now, Event::Daily(link, course), network);
+        if let Some(race) = under_way.map(|index| &mut self.races[index]) {
+            race.given_up = race.results.is_some();
+        }
     }
 
     fn room_wake(&self, now: Millis) -> Option<Millis> {
@@ -213,6 +233,7 @@ impl Server {
                 retired: Vec::new(),
                 results: None,
                 stored: Vec::new(),
+                given_up: false,
             }),
             (ServerMessage::Settled(seat, Tick::NEVER), Some(race)) => {
                 race.retired.push(race.state.birds[seat.index()].profile.id);

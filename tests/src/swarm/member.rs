@@ -13,7 +13,6 @@ use wingbeat_shared::{
     RoomCode, Tick,
     pilot::Skill,
     race::Seat,
-    rules::Goal,
     wire::{ClientMessage, Command, RaceNumber, SaveState, ServerMessage, Settings},
 };
 
@@ -128,8 +127,8 @@ impl Member {
                 self.player.flush().await;
                 return Ok(());
             }
-            // A race without an end lasts until its birds stop flapping.
-            if stage == Stage::Landing && self.swarm.options.mode.rules().goal == Goal::Endless {
+            // With one life, a race is over soon after its birds stop flapping.
+            if stage == Stage::Landing && self.swarm.options.has_one_life() {
                 self.player.flyer.gates.get_or_insert(0);
             }
             self.player.flush().await;

@@ -14,7 +14,7 @@ use tokio::{
     time::{Instant, sleep, timeout},
 };
 use wingbeat::socket::ServerUrl;
-use wingbeat_shared::{Mode, wire::MAX_BIRDS};
+use wingbeat_shared::{Mode, rules::Crash, wire::MAX_BIRDS};
 
 pub use self::tally::Report;
 use self::{member::Team, tally::Tally};
@@ -41,18 +41,24 @@ pub struct Options {
     #[arg(long, value_name = "N", default_value_t = 8)]
     #[arg(value_parser = value_parser!(u32).range(1..=MAX_BIRDS as i64))]
     pub room_size: u32,
-    /// sprint or survival
+    /// sprint, survival, marathon, heavy or glide
     #[arg(long, default_value = "survival")]
     pub mode: Mode,
     /// How long to race, counted from the moment that all are flying
     #[arg(long, default_value_t = 15)]
     pub seconds: u32,
-    /// In survival, stop flapping after this gate, and so score exactly that
+    /// In a mode with one life, stop flapping after this gate, and so clear exactly that many
     #[arg(long, value_name = "N")]
     pub gates: Option<u32>,
     /// Append each run's id to this file as soon as the server confirms it
     #[arg(long, value_name = "FILE")]
     pub acks: Option<PathBuf>,
+}
+
+impl Options {
+    fn has_one_life(&self) -> bool {
+        self.mode.rules().crash == Crash::Fatal
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -75,9 +81,8 @@ struct Swarm {
 }
 
 pub async fn run(options: Options) -> anyhow::Result<Report> {
-    let one_life = options.mode.rules().crash == wingbeat_shared::rules::Crash::Fatal;
     anyhow::ensure!(
-        one_life || options.gates.is_none(),
+        options.has_one_life() || options.gates.is_none(),
         "--gates needs a mode with one life, such as survival"
     );
     rlimit::increase_nofile_limit(u64::from(options.players) + 1024)?;

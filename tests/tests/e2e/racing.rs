@@ -110,3 +110,24 @@ async fn a_swarm_of_64_that_stops_after_five_gates_shares_first_place_after_a_re
         "{board}"
     );
 }
+
+#[tokio::test]
+async fn a_swarm_stops_after_its_gates_in_each_unranked_mode_and_ranks_nowhere() {
+    let server = TestServer::start(&[]).await;
+    let swarms = [Mode::Marathon, Mode::Heavy, Mode::Glide].map(async |mode| {
+        let acks = server.data.path().join(mode.name());
+        let flags = format!("--players 4 --mode {mode} --gates 3 --seconds 7");
+        let done = output(swarm_command(&server.url, &flags).arg("--acks").arg(&acks)).await;
+        let report: Report = serde_json::from_slice(&done.stdout).unwrap();
+        assert_eq!((report.mismatches, report.refused), (0, 0), "{mode}");
+        assert!(report.runs >= 4, "{report:?}");
+        for id in std::fs::read_to_string(acks).unwrap().lines() {
+            let run = server.json(&format!("/api/v1/runs/{id}")).await;
+            assert_eq!((&run["mode"], &run["gates"]), (&json!(mode), &json!(3)));
+        }
+    });
+    futures_util::future::join_all(swarms).await;
+    let boards = server.json("/api/v1/leaderboards").await;
+    let boards = boards["boards"].as_array().unwrap();
+    assert!(boards.iter().all(|board| board["total"] == 0), "{boards:?}");
+}

@@ -103,7 +103,7 @@ fn a_late_hello_from_a_socket_that_was_given_up_is_not_taken_for_a_second_tab() 
 
 #[test]
 fn a_hidden_tab_holds_nobody_up() {
-    for mode in Mode::ALL {
+    for mode in Mode::RANKED {
         let (mut world, [ada, hidden]) = race(1, mode, [Line::HOME; 2]);
         let back = world.now + 100_000;
         world[hidden].hide(back);

@@ -2,6 +2,7 @@
 
 use std::thread::spawn;
 
+use wingbeat_shared::Mode;
 use wingbeat_tests::sim::{Fault, party};
 
 #[test]
@@ -10,6 +11,7 @@ fn in_a_thousand_races_on_bad_networks_lag_changes_no_result_and_no_room_gets_st
     for quarter in quarters {
         let tally = quarter.join().unwrap().unwrap();
         assert!(tally.flights_in_the_window > tally.races, "{tally:?}");
+        assert_eq!(tally.modes, Mode::CHOSEN.into());
         assert!(tally.flights_past_the_window > 0, "{tally:?}");
     }
 }

@@ -1,11 +1,13 @@
 //! The HTTP API and the pages.
 
 mod boards;
+mod daily;
 mod errors;
 mod events;
 mod http;
 mod live;
 mod manual;
+mod modes;
 mod naive;
 mod pages;
 mod players;

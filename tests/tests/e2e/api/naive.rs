@@ -73,7 +73,7 @@ impl History {
     async fn save_some_races(&mut self) {
         let mut races = Vec::new();
         for _ in 0..self.rng.random_range(1..=3) {
-            let mode = *Mode::ALL.choose(&mut self.rng).unwrap();
+            let mode = *Mode::RANKED.choose(&mut self.rng).unwrap();
             self.players.shuffle(&mut self.rng);
             let field = self.players[..self.rng.random_range(1..=5)].to_vec();
             let scores: Vec<_> = field.into_iter().map(|id| (id, self.score(mode))).collect();
@@ -88,7 +88,7 @@ impl History {
         for ((race, time), scores) in races {
             for (run, (player, score)) in race.runs.iter().zip(scores) {
                 let mut flown = Flown {
-                    board: race.mode.into(),
+                    board: race.mode.board().unwrap(),
                     player,
                     score,
                     time,
@@ -155,7 +155,9 @@ impl History {
 
     /// Returns how many entries the board had.
     async fn compare_a_board(&mut self) -> usize {
-        let board = *BoardKind::ALL.choose(&mut self.rng).unwrap();
+        let board = *[BoardKind::Sprint, BoardKind::Survival, BoardKind::Rating]
+            .choose(&mut self.rng)
+            .unwrap();
         let period = *board.periods().choose(&mut self.rng).unwrap();
         let date = date_of(self.moment());
         let (scope, limit) = (

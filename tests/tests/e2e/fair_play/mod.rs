@@ -4,6 +4,6 @@ mod cheats;
 mod floods;
 mod limits;
 mod players;
-mod raw;
+pub mod raw;
 mod saving;
 mod scene;
