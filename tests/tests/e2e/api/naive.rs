@@ -59,7 +59,7 @@ impl History {
     fn score(&mut self, mode: Mode) -> u32 {
         let edges: &[u32] = match mode {
             Mode::Sprint => &[0, 40_959, 40_960, 40_961, 41_023, 41_024, 45_056, 179_999],
-            Mode::Survival => &[0, 0, 1, 1, 2, 63, 64, 65, 4095, 4096, 4097],
+            _ => &[0, 0, 1, 1, 2, 63, 64, 65, 4095, 4096, 4097],
         };
         let any = self.rng.random_range(edges[1]..edges[edges.len() - 1]);
         let edge = *edges.choose(&mut self.rng).unwrap();
