@@ -11,7 +11,7 @@ use wingbeat_shared::{
     replay::Replay,
     rng::Rng,
     units::seconds,
-    wire::{ClientMessage, Settings},
+    wire::{ClientMessage, Settings, codec},
 };
 
 use super::{Game, Menu};
@@ -44,15 +44,16 @@ pub struct Records(BTreeMap<Mode, Record>);
 
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct Record {
-    /// Other rules start another record.
-    rules: Rules,
+    /// A checksum of its rules. Other rules start another record.
+ rules: u32,
     pub tries: u32,
     pub best: Option<Outcome>,
 }
 
 impl Records {
     pub fn of(&self, mode: Mode, rules: Rules) -> Record {
-        let kept = self.0.get(&mode).filter(|record| record.rules == rules);
+        let rules = crc32fast::hash(&codec::encode(&rules));
+ let kept = self.0.get(&mode).filter(|record| record.rules == rules);
         kept.copied().unwrap_or(Record {
             rules,
             tries: 0,
