@@ -174,22 +174,38 @@ impl Inner {
 
 #[cfg(test)]
 mod tests {
-    use wingbeat_shared::wire::{ServerMessage, Settings};
+    use wingbeat_shared::{
+        Course, Flight, Mode, PlayerId, RaceId, RunId, Seed,
+        board::Player,
+        wire::{Invitation, RaceNumber, Reach, ServerMessage, Settings},
+    };
 
     use super::*;
-    use crate::{hub::Hub, store::Store};
+    use crate::{
+        hub::Hub,
+        limits::UNSAVED_RACES,
+        room::{RaceRecord, RunRecord},
+        store::Store,
+    };
 
-    #[tokio::test]
-    async fn a_fault_in_one_room_ends_that_room_only_and_its_players_are_told() {
-        let folder = tempfile::tempdir().unwrap();
+    /// Rooms of one server, each with a socket attached.
+    async fn rooms<const N: usize>(
+        folder: &tempfile::TempDir,
+    ) -> [(Arc<LiveRoom>, Arc<Outbox>); N] {
         let saver = Saver::start(Store::open(folder.path()).await.unwrap());
         let hub = Hub::new(Clock::start(), saver);
-        let [(faulty, told), (sound, untold)] = [(); 2].map(|()| {
+        [(); N].map(|()| {
             let room = hub.find(hub.create(Settings::default()).unwrap()).unwrap();
             let outbox = Arc::new(Outbox::default());
             room.attach(Link(1), outbox.clone());
             (room, outbox)
-        });
+        })
+    }
+
+    #[tokio::test]
+    async fn a_fault_in_one_room_ends_that_room_only_and_its_players_are_told() {
+        let folder = tempfile::tempdir().unwrap();
+        let [(faulty, told), (sound, untold)] = rooms(&folder).await;
 
         faulty.run(|_, _| panic!("a fault put in on purpose"));
         sound.handle(Event::Wake);
@@ -198,5 +214,48 @@ mod tests {
         assert_eq!(told.take(), (vec![last_words.into()], true));
         assert_eq!(untold.take(), (vec![], false));
         assert!(!faulty.is(|_| true) && sound.is(|_| true));
+    }
+
+    #[tokio::test]
+    async fn a_player_is_told_when_too_many_races_are_waiting_for_the_database() {
+        let folder = tempfile::tempdir().unwrap();
+        let [(room, outbox)] = rooms(&folder).await;
+        let (id, course) = (PlayerId(1), Course::new(Mode::Sprint.rules(), Seed(0)));
+        room.handle(Event::Join {
+            link: Link(1),
+            player: Player {
+                id,
+                name: "Ada".into(),
+            },
+            request: Default::default(),
+            invitation: Invitation {
+                url: String::new(),
+                reach: Reach::Anywhere,
+            },
+        });
+        outbox.take();
+        let record = Box::new(RaceRecord {
+            id: RaceId(0),
+            mode: Mode::Sprint,
+            birds: 1,
+            bots: Vec::new(),
+            runs: vec![RunRecord {
+                id: RunId(0),
+                player: id,
+                place: 1,
+                outcome: Flight::new(&course).outcome(),
+                inputs: Default::default(),
+            }],
+            course,
+        });
+
+        // Nothing here yields, so the saver never gets to work.
+        let last = UNSAVED_RACES as u32 + 1;
+        for number in 1..=last {
+            room.run(|_, _| vec![Effect::Store(RaceNumber(number), record.clone())]);
+        }
+
+        let dropped = ServerMessage::Save(RaceNumber(last), SaveState::Dropped).encode();
+        assert_eq!(outbox.take(), (vec![dropped.into()], false));
     }
 }
