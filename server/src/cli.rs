@@ -83,6 +83,8 @@ fn verify(file: &Path) -> anyhow::Result<()> {
 async fn serve(flags: Serve) -> anyhow::Result<()> {
     tracing_subscriber::fmt()
         .with_writer(std::io::stderr)
+        // Or a log on a full disk would make every task that logs panic, the saver among them.
+        .log_internal_errors(false)
         .with_ansi(std::io::stderr().is_terminal())
         .init();
     let data = match flags.data {

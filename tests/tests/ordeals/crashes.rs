@@ -90,7 +90,8 @@ async fn a_server_that_is_stopped_in_mid_race_saves_the_runs_as_flown_and_says_s
 #[tokio::test]
 async fn while_the_disk_is_full_races_go_on_and_are_saved_afterwards() {
     // With its signal ignored, a limit on file size fails each write, as a full disk does.
-    let server = server_after("trap '' XFSZ; exec 2>/dev/null", &[]).await;
+    let log = tempfile::NamedTempFile::new().unwrap();
+    let server = server_after(&format!("trap '' XFSZ; exec 2>{:?}", log.path()), &[]).await;
     let process = server.process.id().unwrap().cast_signed();
     races_go_on_and_are_saved_later(&server, async |full| {
         let size = if full { 0 } else { INFINITY };
