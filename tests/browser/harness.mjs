@@ -144,10 +144,11 @@ export async function rename(page, name) {
 
 /** The desktop game in a window under Xvfb. @param {Scope} scope @param {string[]} args */
 export async function startDesktop(scope, args, { program = binary("wingbeat"), size = "1120x672" } = {}) {
-  const xvfb = launch(scope, "Xvfb", ["-displayfd", "1", "-screen", "0", `${size}x24`, "-nolisten", "tcp"]);
+  // The game is stopped before its display, or it would complain of losing it.
+  const xvfb = launch({ after() {} }, "Xvfb", ["-displayfd", "1", "-screen", "0", `${size}x24`, "-nolisten", "tcp"]);
   const [display] = await once(xvfb.lines, "line");
   const env = { ...process.env, DISPLAY: `:${display}`, LIBGL_ALWAYS_SOFTWARE: "1" };
-  const game = launch(scope, program, args, env);
+  const game = launch({ after: (stop) => scope.after(async () => (await stop(), xvfb.stop())) }, program, args, env);
   const xdotool = (/** @type {string[]} */ ...words) => execFileSync("xdotool", words, { env, encoding: "utf8" }).trim();
   const id = xdotool("search", "--sync", "--onlyvisible", "--name", "Wingbeat");
   xdotool("windowsize", id, ...size.split("x"), "windowmove", id, "0", "0", "windowfocus", id);
