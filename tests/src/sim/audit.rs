@@ -116,7 +116,8 @@ impl World {
                 let arrival = race.arrivals.get(&(profile.id, *tick));
                 arrival.is_some_and(|at| due.since(*at) < EARLY_MS && at.since(due) < LATE_MS)
             };
-            if flown.is_empty() {
+            // A race that is given up does not wait for flaps that are on their way.
+            if flown.is_empty() || race.given_up {
                 continue;
             } else if !flown.iter().all(in_window) {
                 tally.flights_past_the_window += 1;
