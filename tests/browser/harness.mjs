@@ -36,7 +36,7 @@ export function scratchFolder() {
 
 /** @param {Scope} scope @param {string} program @param {string[]} args @param {NodeJS.ProcessEnv} [env] */
 export function launch(scope, program, args, env = {}) {
-  const child = spawn(program, args, { env: { ...process.env, ...env }, stdio: ["ignore", "pipe", "inherit"] });
+  const child = spawn(program, args, { env: { ...process.env, ...env }, stdio: ["pipe", "pipe", "inherit"] });
   const ended = once(child, "exit");
   const stop = async () => (child.kill(), void (await ended));
   scope.after(stop);
@@ -169,6 +169,18 @@ export async function startDesktop(scope, args, { program = binary("wingbeat"), 
 export function coach(scope, link, players) {
   const { lines, stop } = launch(scope, binary("coach"), [link]);
   lines.on("line", (name) => Promise.resolve(players[name]?.()).catch(() => {}));
+  return stop;
+}
+
+/** The same for a page that plays alone, by its socket. @param {Scope} scope @param {Page} page @param {() => unknown} flap */
+export function coachAlone(scope, page, flap) {
+  const { child, lines, stop } = launch(scope, binary("coach"), []);
+  child.stdin.on("error", () => {});
+  page.on("websocket", (socket) => {
+    socket.on("framereceived", ({ payload }) => child.stdin.write(`<${payload.toString("hex")}\n`));
+    socket.on("framesent", ({ payload }) => child.stdin.write(`>${payload.toString("hex")}\n`));
+  });
+  lines.on("line", () => Promise.resolve(flap()).catch(() => {}));
   return stop;
 }
 

@@ -80,6 +80,9 @@ pub fn page(game: &Game, frame: &Frame, room: Option<&RoomView>, race: &RaceView
                 false => format!("{} {verb}s{what}!", first.profile.name),
             }
         }
+        (tied, _) if lines[..tied].iter().all(|line| line.profile.bot.is_some()) => {
+            "The bots win!".into()
+        }
         _ => "It's a tie!".into(),
     };
     let mut top = side.cut_bottom(side.h.min(290.0));
@@ -198,6 +201,7 @@ fn race_lines<'a>(race: &'a RaceView, results: &Results) -> Vec<Line<'a>> {
                     .map(|gap| format!("+{}", unit.show(gap)))
                     .unwrap_or_default(),
             ),
+            (_, None) if crashes == 0 => (unit.show(score.unwrap_or(0)), "still flying".into()),
             (_, None) => (
                 unit.show(score.unwrap_or(0)),
                 behind
