@@ -235,6 +235,7 @@ mod tests {
         });
         outbox.take();
         let record = Box::new(RaceRecord {
+            date: None,
             id: RaceId(0),
             mode: Mode::Sprint,
             birds: 1,
