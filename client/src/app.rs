@@ -115,6 +115,7 @@ impl App {
         }
         self.page = screens::page(game, &frame);
         self.controls.turn_to(&self.page);
+        self.scene.low = game.preview.is_some();
         game.platform.show(&self.page, &frame);
 
         let palette = game.preferences.theme.palette();

@@ -62,7 +62,7 @@ pub struct Game {
     pub records: Records,
     /// The room that is being sought or entered is for the daily course.
     pub wants_daily: bool,
-    preview: Option<Solo>,
+    pub preview: Option<Solo>,
     /// Counts the races without a server.
     tries: u32,
     wanted_run: Option<(RunId, Use)>,

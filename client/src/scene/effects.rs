@@ -129,7 +129,7 @@ impl Effects {
             let colour = fade(pen.palette.sun, life * 4.0);
             let place = Rect::new(
                 at.x - 60.0 + age * 110.0,
-                at.y - 50.0 - age * 24.0,
+                at.y - 74.0 - age * 24.0,
                 120.0,
                 20.0,
             );

@@ -39,6 +39,8 @@ pub struct Scene {
     effects: Effects,
     /// No shake, flash or speed lines.
     calm: bool,
+    /// An upright screen has all its spare height above the course, where a menu lies.
+    pub low: bool,
 }
 
 /// A race, and the bird in it that the camera follows.
@@ -93,7 +95,10 @@ impl Scene {
         } else {
             self.effects.shake(self.clock)
         };
-        let corner = vec2(self.focus - lead, (LEAST_VIEW.y - view.y) * 0.6) + shake;
+        let corner = vec2(
+            self.focus - lead,
+            (LEAST_VIEW.y - view.y) * if self.low { 1.0 } else { 0.6 },
+        ) + shake;
         let mut stage = Stage {
             canvas,
             palette,

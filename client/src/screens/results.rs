@@ -64,24 +64,22 @@ pub fn page(game: &Game, frame: &Frame, room: Option<&RoomView>, race: &RaceView
     let mut actions = stage.cut_bottom(BIG_BUTTON + 4.0);
     stage.cut_bottom(12.0);
     let own = side.cut_bottom(if frame.wide { 84.0 } else { 62.0 });
+    let (verb, what) = match series {
+        None => ("win", ""),
+        Some(_) if series_over => ("win", " the series"),
+        Some(_) => ("lead", ""),
+    };
     let headline = match (
         lines.iter().filter(|line| line.place == 1).count(),
         lines.first(),
     ) {
         _ if lines.len() == 1 => "Race over".into(),
-        (1, Some(first)) => {
-            let (verb, what) = match series {
-                None => ("win", ""),
-                Some(_) if series_over => ("win", " the series"),
-                Some(_) => ("lead", ""),
-            };
-            match Some(first.profile.id) == me {
-                true => format!("You {verb}{what}!"),
-                false => format!("{} {verb}s{what}!", first.profile.name),
-            }
-        }
+        (1, Some(first)) => match Some(first.profile.id) == me {
+            true => format!("You {verb}{what}!"),
+            false => format!("{} {verb}s{what}!", first.profile.name),
+        },
         (tied, _) if lines[..tied].iter().all(|line| line.profile.bot.is_some()) => {
-            "The bots win!".into()
+            format!("The bots {verb}{what}!")
         }
         _ => "It's a tie!".into(),
     };
