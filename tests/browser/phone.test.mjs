@@ -99,3 +99,13 @@ test("a quick race starts after one tap, and Escape does not leave it unasked", 
   await game.press(page, "Cancel");
   await game.onScreen(page, "race");
 });
+
+test("a bird that is picked before any room is remembered, without a complaint", async (t) => {
+  const server = await game.startServer(t);
+  const page = await (await game.startBrowser(t)).visit(game.PHONE, server.lanUrl);
+  await game.press(page, "Change your name");
+  await game.press(page, "Purple");
+  await sleep(500);
+  await game.saying(page, "It shows in races");
+  assert.match(String(await page.evaluate(() => localStorage.getItem("wingbeat.preferences"))), /"colour":4/);
+});

@@ -2,18 +2,19 @@
 
 mod act;
 mod alone;
+mod follow;
 mod intent;
 mod preferences;
 mod spectating;
 
 use std::rc::Rc;
 
-use qrcode::{EcLevel, QrCode};
+use qrcode::QrCode;
 use wingbeat_shared::{
     Millis, PlayerId, RoomCode, RunId, Seed, Token,
     board::{Board, Player},
     race::Seat,
-    wire::{ClientMessage, RaceNumber, Refusal},
+    wire::{RaceNumber, Refusal},
 };
 
 use self::spectating::Spectating;
@@ -23,7 +24,7 @@ pub use self::{
     preferences::Preferences,
 };
 use crate::{
-    netplay::{Config, Netplay, Notice, RaceView, Solo, Status},
+    netplay::{Config, Netplay, RaceView, Solo},
     platform::{Launch, Platform, Slot},
     scene::Subject,
     sound::Cue,
@@ -241,132 +242,6 @@ impl Game {
 
     fn say(&mut self, words: impl Into<String>) {
         self.toast = Some((words.into(), self.now + TOAST_MS));
-    }
-
-    fn take_notice(&mut self, notice: Notice) {
-        match notice {
-            Notice::Identified(token) => {
-                if self.token.as_ref() != Some(&token) {
-                    self.store(Slot::Token, &token.0);
-                    self.token = Some(token);
-                }
-                if std::mem::take(&mut self.signing_in) {
-                    self.menus.clear();
-                    self.say("Welcome back!");
-                }
-                let current = self.netplay.player().map(|player| player.name.clone());
-                if let Some(name) = self
-                    .wanted_name
-                    .take()
-                    .filter(|name| Some(name) != current.as_ref())
-                {
-                    self.netplay.request(ClientMessage::Rename(name));
-                }
-            }
-            Notice::Renamed => _ = self.menus.pop_if(|menu| *menu == Menu::Name),
-            Notice::Replay(run, player, replay) => {
-                if let Some((_, purpose)) = self.wanted_run.take_if(|(wanted, _)| *wanted == run) {
-                    self.use_run(player, *replay, purpose);
-                }
-            }
-            Notice::Board(board) => self.board = Some(board),
-            Notice::Refused(refused) if self.menus.last() == Some(&Menu::Name) => {
-                self.complaint = Some(refused.message)
-            }
-            Notice::Refused(refused) => {
-                (self.seeking, self.wants_daily) = (false, false);
-                self.say(refused.message);
-            }
-            Notice::FlapLost => {
-                self.say("Your connection stalled, and some flaps came too late to count.")
-            }
-            _ => {}
-        }
-    }
-
-    fn follow_connection(&mut self) {
-        match self.netplay.status(self.now) {
-            Status::Stopped(refused) if self.signing_in => {
-                self.complaint = Some(refused.message.clone());
-                self.signing_in = false;
-                self.reconnect_as(self.token.clone(), None, false);
-            }
-            Status::Stopped(refused) => {
-                self.seeking = false;
-                if refused.reason == Refusal::Deleted && self.token.take().is_some() {
-                    self.store(Slot::Token, "");
-                }
-            }
-            // The request may have been lost with the socket.
-            Status::Connecting { failures } if failures > 0 => self.seeking = false,
-            _ => self.seeking &= self.netplay.code().is_none(),
-        }
-    }
-
-    fn follow_room(&mut self) {
-        let room = self.netplay.room();
-        let watching = room.and_then(|room| room.me()).map(|me| me.watching);
-        self.platform.remember_room(self.netplay.code(), watching);
-        let (code, mut entered) = (room.map(|room| room.code), false);
-        if std::mem::replace(&mut self.room, code) != code {
-            self.menus.clear();
-            self.leaf = 0;
-            entered = code.is_some();
-        }
-        let url = room.map(|room| &room.invitation.url);
-        if self.qr.as_ref().map(|(of, _)| of) != url {
-            self.qr = url.and_then(|url| {
-                Some((
-                    url.clone(),
-                    QrCode::with_error_correction_level(url, EcLevel::L)
-                        .ok()?
-                        .into(),
-                ))
-            });
-        }
-        if entered && self.wants_daily {
-            self.netplay.request(ClientMessage::Daily);
-        }
-    }
-
-    fn follow_race(&mut self) {
-        // A room's race comes before a replay that was opened from its results.
-        if self
-            .netplay
-            .race()
-            .is_some_and(|race| race.results.is_none())
-        {
-            (self.alone, self.wants_daily) = (None, false);
-        }
-        let count = self.count();
-        let alone = self.alone.as_ref().map(|alone| &alone.solo.view);
-        let Some(race) = alone.or(self.netplay.race()) else {
-            return self.seen = None;
-        };
-        let key = race.key();
-        let seen = match &mut self.seen {
-            Some(seen) if seen.key == key => seen,
-            seen => {
-                self.menus.retain(|_| race.results.is_some());
-                (self.leaf, self.shows_series) = (0, None);
-                let results_from = race.results.is_some().then_some(self.now);
-                seen.insert(Seen {
-                    key,
-                    count: None,
-                    results_from,
-                    spectating: Spectating::default(),
-                })
-            }
-        };
-        match (std::mem::replace(&mut seen.count, count), count) {
-            (Some(1), Some(0)) => self.cues.push(Cue::Go),
-            (before, Some(1..=3)) if before != count => self.cues.push(Cue::Count),
-            _ => {}
-        }
-        if race.results.is_some() {
-            seen.results_from.get_or_insert(self.now + RESULTS_AFTER_MS);
-        }
-        seen.spectating.update(race);
     }
 
     fn reconnect_as(&mut self, token: Option<Token>, room: Option<RoomCode>, watch: bool) {

@@ -184,6 +184,10 @@ impl Netplay {
     pub fn command(&mut self, command: Command) {
         if let Command::Colour(colour) = command {
             self.config.colour = Some(colour);
+            // Outside a room it is only kept for the next.
+            if self.destination.is_none() {
+                return;
+            }
         }
         self.request(ClientMessage::Room(command));
     }
