@@ -10,6 +10,7 @@ use crate::{
 };
 
 const MOST_NAMES: usize = 5;
+const CROWD: usize = 5;
 const NAME_WIDTH: f32 = 96.0;
 
 pub fn draw(pen: &mut Pen, race: &RaceView, followed: Seat, clock: f32) {
@@ -53,6 +54,19 @@ pub fn draw(pen: &mut Pen, race: &RaceView, followed: Seat, clock: f32) {
 
     if own.pose.flight.phase == Phase::Flying && !pen.palette.console {
         trail(pen, figure.at, rush(&race.course, &own.pose), clock);
+    }
+    // Many translucent birds add up to a dark flock, in which a light disc sets this one apart.
+    let near = others
+        .iter()
+        .filter(|(_, other)| other.at.distance(figure.at) < 40.0)
+        .count();
+    if near > CROWD && !pen.palette.console {
+        pen.stamp(
+            Art::Disc,
+            Stamp::at(figure.at)
+                .size(21.0)
+                .tint(fade(WHITE, (near - CROWD) as f32 / 8.0)),
+        );
     }
     body(pen, own, &figure, if own.pose.held { 0.5 } else { 1.0 });
     if race.own_seat() != Some(followed) {
