@@ -8,7 +8,8 @@ CREATE TABLE players (
     name       TEXT    NOT NULL,
     token_hash BLOB    NOT NULL UNIQUE, -- SHA-256
     created_at INTEGER NOT NULL,
-    -- Sums over the player's runs.
+    banned     INTEGER NOT NULL DEFAULT 0,
+    -- Sums over the player's runs that are not hidden.
     runs       INTEGER NOT NULL DEFAULT 0,
     rated_runs INTEGER NOT NULL DEFAULT 0,
     wins       INTEGER NOT NULL DEFAULT 0,
@@ -67,6 +68,7 @@ CREATE TABLE runs (
     distance      INTEGER NOT NULL,
     flaps         INTEGER NOT NULL,
     crashes       INTEGER NOT NULL,
+    hidden        INTEGER NOT NULL DEFAULT 0,
     inputs        BLOB    NOT NULL  -- MessagePack, as in a replay
 ) STRICT;
 
@@ -85,25 +87,27 @@ CREATE TRIGGER run_added AFTER INSERT ON runs BEGIN
     WHERE id = NEW.player_id;
 END;
 
-CREATE TRIGGER run_removed AFTER DELETE ON runs BEGIN
+CREATE TRIGGER run_hidden_or_restored AFTER UPDATE OF hidden ON runs BEGIN
     UPDATE players SET
-        runs = runs - 1,
-        rated_runs = rated_runs - (OLD.rating IS NOT NULL),
-        wins = wins - (OLD.rating IS NOT NULL AND OLD.place = 1),
-        gates = gates - OLD.gates,
-        flaps = flaps - OLD.flaps,
-        crashes = crashes - OLD.crashes,
-        ticks = ticks - OLD.ticks
-    WHERE id = OLD.player_id;
+        runs = runs + sign,
+        rated_runs = rated_runs + sign * (NEW.rating IS NOT NULL),
+        wins = wins + sign * (NEW.rating IS NOT NULL AND NEW.place = 1),
+        gates = gates + sign * NEW.gates,
+        flaps = flaps + sign * NEW.flaps,
+        crashes = crashes + sign * NEW.crashes,
+        ticks = ticks + sign * NEW.ticks
+    FROM (SELECT OLD.hidden - NEW.hidden AS sign)
+    WHERE id = NEW.player_id;
 END;
 
--- Each player's one entry on each board.
+-- Each player's one entry on each board. A banned player's wait on boards that nobody can ask for,
+-- such as 'banned sprint'.
 CREATE TABLE entries (
     player_id   INTEGER NOT NULL REFERENCES players (id) ON DELETE CASCADE,
     board       TEXT    NOT NULL, -- 'sprint', 'sprint 2026-W53', 'sprint 2027-01-02'
     sort_key    INTEGER NOT NULL,
     achieved_at INTEGER NOT NULL,
-    run_id      INTEGER,          -- null for a rating whose latest run has been removed
+    run_id      INTEGER,          -- null for a rating whose latest run is hidden
     name        TEXT    NOT NULL, -- a copy, or a page would read from the disk once for each player
     PRIMARY KEY (player_id, board)
 ) STRICT, WITHOUT ROWID;
@@ -147,7 +151,7 @@ CREATE TRIGGER entry_removed AFTER DELETE ON entries BEGIN
     INSERT INTO tally VALUES (OLD.board, OLD.sort_key, -1);
 END;
 
--- The feed. An event only points at its race, so a removed player or run leaves the feed too.
+-- The feed. An event only points at its race, so what is deleted or hidden leaves the feed too.
 CREATE TABLE events (
     id       INTEGER PRIMARY KEY AUTOINCREMENT,
     race_id  INTEGER NOT NULL,
@@ -155,4 +159,10 @@ CREATE TABLE events (
     run_id   INTEGER,
     period   TEXT,
     previous INTEGER -- the sort key that was beaten
+) STRICT;
+
+-- Whom the operator has banned or renamed. A running server reads on from the last that it saw.
+CREATE TABLE moderations (
+    id        INTEGER PRIMARY KEY AUTOINCREMENT,
+    player_id INTEGER NOT NULL
 ) STRICT;

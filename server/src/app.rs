@@ -15,6 +15,7 @@ use crate::{
     saver::Saver,
     socket,
     store::Store,
+    telemetry::{self, Metrics},
     web,
 };
 
@@ -24,6 +25,7 @@ pub struct App {
     pub feed: Feed,
     pub hub: Arc<Hub>,
     pub limits: Limits,
+    pub metrics: Option<Metrics>,
     pub saver: Saver,
     pub store: Store,
 }
@@ -31,6 +33,7 @@ pub struct App {
 pub fn router(app: Arc<App>) -> Router {
     Router::new()
         .route("/healthz", get(health))
+        .route("/metrics", get(telemetry::scrape))
         .merge(api::served(pages::router(), app.clone()))
         .merge(socket::router())
         .merge(web::router())
@@ -42,6 +45,7 @@ pub fn router(app: Arc<App>) -> Router {
             pages::show_errors,
         ))
         .merge(api::router(app.clone()))
+        .layer(middleware::from_fn(telemetry::time_request))
         .with_state(app)
 }
 

@@ -11,6 +11,7 @@ mod invite;
 pub mod limits;
 mod listener;
 pub mod model;
+mod moderation;
 pub mod name;
 mod pages;
 mod rating;
@@ -21,6 +22,7 @@ mod server;
 mod site;
 mod socket;
 pub mod store;
+mod telemetry;
 mod web;
 
 pub use server::{Config, Server};

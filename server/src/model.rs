@@ -60,7 +60,7 @@ pub struct Race {
     #[serde(flatten)]
     pub setting: Setting,
     pub ended_at: Timestamp,
-    /// Best first. Removed runs and birds that never flapped leave gaps in the places.
+    /// Best first. Deleted or hidden runs and birds that never flapped leave gaps in the places.
     pub standings: Vec<Standing>,
 }
 

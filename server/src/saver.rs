@@ -1,13 +1,13 @@
 //! Writes finished races to the database, many to a transaction, and keeps trying until it can.
 //! Rooms never wait for it.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use jiff::Timestamp;
 use tokio::sync::{mpsc, oneshot};
 use wingbeat_shared::{PlayerId, wire::SaveState};
 
-use crate::{limits, room::RaceRecord, store::Store};
+use crate::{limits, room::RaceRecord, store::Store, telemetry};
 
 const BATCH: usize = 128;
 const RETRY: Duration = Duration::from_millis(500);
@@ -80,6 +80,7 @@ async fn work(store: Store, mut jobs: mpsc::Receiver<Job>) {
 }
 
 async fn save(store: &Store, races: &[(RaceRecord, Timestamp)]) -> Vec<Vec<(PlayerId, SaveState)>> {
+    let began = Instant::now();
     let mut failing = false;
     while !races.is_empty() {
         match store.save_races(races).await {
@@ -87,6 +88,7 @@ async fn save(store: &Store, races: &[(RaceRecord, Timestamp)]) -> Vec<Vec<(Play
                 if failing {
                     tracing::info!("results are being saved again");
                 }
+                telemetry::saved(races.len(), began.elapsed());
                 return saved;
             }
             Err(error) if !failing => {
@@ -94,6 +96,7 @@ async fn save(store: &Store, races: &[(RaceRecord, Timestamp)]) -> Vec<Vec<(Play
             }
             Err(_) => {}
         }
+        telemetry::save_failed();
         failing = true;
         tokio::time::sleep(RETRY).await;
     }

@@ -8,11 +8,18 @@ use url::Url;
 use wingbeat_shared::wire::Reach;
 
 use crate::{
-    app::App, clock::Clock, hub::Hub, invite::Addresses, limits::Limits, listener, saver::Saver,
-    store::Store,
+    app::App,
+    clock::Clock,
+    hub::Hub,
+    invite::Addresses,
+    limits::Limits,
+    listener, moderation,
+    saver::Saver,
+    store::{Claim, Store},
+    telemetry::Metrics,
 };
 
-/// How long a stopping server waits for its database. Container engines wait 10 s for the server.
+/// How long a stopping server waits for its database.
 const LAST_SAVES: Duration = Duration::from_secs(8);
 /// How long it then waits for players to be told.
 const GOODBYES: Duration = Duration::from_secs(1);
@@ -22,15 +29,21 @@ pub struct Config {
     pub data: PathBuf,
     pub public_url: Option<Url>,
     pub rate_limits: bool,
+    /// How long running races may go on once the server is told to stop.
+    pub grace: Duration,
+    pub metrics: bool,
 }
 
 pub struct Server {
     listener: TcpListener,
     app: Arc<App>,
+    folder: Claim,
+    grace: Duration,
 }
 
 impl Server {
     pub async fn bind(config: Config) -> anyhow::Result<Self> {
+        let folder = Claim::take(&config.data)?;
         let listener = listener::bind(config.listen).with_context(|| {
             format!(
                 "cannot listen on {} (--listen chooses another address)",
@@ -45,12 +58,20 @@ impl Server {
             limits: Limits::new(config.rate_limits)?,
             feed: crate::feed::Feed::start(store.clone()),
             hub: Hub::new(clock, saver.clone()),
+            metrics: config.metrics.then(Metrics::start).transpose()?,
             clock,
             saver,
             store,
         };
         let app = Arc::new(app);
-        Ok(Self { listener, app })
+        app.hub.reopen_rooms(folder.path());
+        moderation::follow(app.store.clone(), app.hub.clone()).await?;
+        Ok(Self {
+            listener,
+            app,
+            folder,
+            grace: config.grace,
+        })
     }
 
     /// The address at which to play on this computer.
@@ -62,17 +83,33 @@ impl Server {
         self.app.addresses.for_friends(None)
     }
 
-    /// Serves until `stop`, then ends each race where it stands and saves it.
-    pub async fn run(self, stop: impl Future<Output = ()>) -> anyhow::Result<()> {
-        let app = self.app;
+    /// Serves until `stop` returns, and on until the races are over, the grace period is, or `stop`
+    /// returns again. Then it ends each race where it stands and saves it.
+    pub async fn run(self, mut stop: impl AsyncFnMut()) -> anyhow::Result<()> {
+        let (app, grace) = (self.app, self.grace);
+        let wind_down = async {
+            stop().await;
+            app.hub.wind_down();
+            let races = app.hub.races();
+            tracing::info!(
+                races,
+                ?grace,
+                "stopping when the races end; a second signal ends them now"
+            );
+            tokio::select! {
+                _ = timeout(grace, app.hub.landed()) => {}
+                () = stop() => {}
+            }
+        };
+        // Listening goes on meanwhile, for a racer whose connection drops.
         tokio::select! {
             () = listener::serve(self.listener, app.clone()) => {}
             () = app.limits.tidy_forever() => {}
-            () = stop => {}
+            () = wind_down => {}
         }
         app.hub.end_races();
         let saved = timeout(LAST_SAVES, app.saver.flush()).await;
-        app.hub.close_rooms();
+        app.hub.close_rooms(self.folder.path());
         let _ = timeout(GOODBYES, app.hub.emptied()).await;
         saved.context("the database could not be written, and the last results were not saved")?;
         app.store.close().await;

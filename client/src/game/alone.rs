@@ -45,7 +45,7 @@ pub struct Records(BTreeMap<Mode, Record>);
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct Record {
     /// A checksum of its rules. Other rules start another record.
- rules: u32,
+    rules: u32,
     pub tries: u32,
     pub best: Option<Outcome>,
 }
@@ -53,7 +53,7 @@ pub struct Record {
 impl Records {
     pub fn of(&self, mode: Mode, rules: Rules) -> Record {
         let rules = crc32fast::hash(&codec::encode(&rules));
- let kept = self.0.get(&mode).filter(|record| record.rules == rules);
+        let kept = self.0.get(&mode).filter(|record| record.rules == rules);
         kept.copied().unwrap_or(Record {
             rules,
             tries: 0,

@@ -101,6 +101,7 @@ impl IntoResponse for Problem {
 
 impl From<Refusal> for Problem {
     fn from(refusal: Refusal) -> Self {
+        crate::telemetry::refused(refusal);
         match refusal {
             Refusal::ServerFull | Refusal::Unavailable => {
                 Self::new(StatusCode::SERVICE_UNAVAILABLE, refusal)

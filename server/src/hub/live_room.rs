@@ -77,7 +77,12 @@ impl LiveRoom {
     }
 
     pub fn is(&self, test: impl FnOnce(&Room) -> bool) -> bool {
-        self.inner.lock().room.as_ref().is_ok_and(test)
+        self.read(test) == Some(true)
+    }
+
+    /// None once the room has closed.
+    pub fn read<T>(&self, look: impl FnOnce(&Room) -> T) -> Option<T> {
+        self.inner.lock().room.as_ref().ok().map(look)
     }
 
     pub fn close(&self, why: Refusal) {

@@ -2,8 +2,12 @@
 
 mod listing;
 mod live_room;
+mod restart;
 
-use std::{collections::HashMap, sync::Arc, time::Duration};
+use std::{
+    collections::HashMap,
+    sync::{Arc, atomic::AtomicBool},
+};
 
 use parking_lot::Mutex;
 use rand::{SeedableRng, rngs::StdRng};
@@ -20,8 +24,11 @@ use crate::{
     saver::Saver,
 };
 
+type Rooms = HashMap<RoomCode, Arc<LiveRoom>>;
+
 pub struct Hub {
-    rooms: Mutex<HashMap<RoomCode, Arc<LiveRoom>>>,
+    rooms: Mutex<Rooms>,
+    stopping: AtomicBool,
     clock: Clock,
     saver: Saver,
 }
@@ -31,6 +38,7 @@ impl Hub {
         let rooms = Mutex::default();
         Arc::new(Self {
             rooms,
+            stopping: false.into(),
             clock,
             saver,
         })
@@ -38,6 +46,9 @@ impl Hub {
 
     pub fn create(self: &Arc<Self>, settings: Settings) -> Result<RoomCode, Refusal> {
         let mut rooms = self.rooms.lock();
+        if self.is_stopping() {
+            return Err(Refusal::ShuttingDown);
+        }
         if rooms.len() >= limits::ROOMS {
             return Err(Refusal::ServerFull);
         }
@@ -47,11 +58,15 @@ impl Hub {
                 break code;
             }
         };
-        let room = Room::new(
-            self.clock.now(),
-            settings,
-            StdRng::from_rng(&mut rand::rng()),
+        self.open(
+            &mut rooms,
+            code,
+            Room::new(self.clock.now(), settings, fresh_rng()),
         );
+        Ok(code)
+    }
+
+    fn open(self: &Arc<Self>, rooms: &mut Rooms, code: RoomCode, room: Room) {
         let live = LiveRoom::new(room, self.clock, self.saver.clone());
         rooms.insert(code, live.clone());
         let hub = self.clone();
@@ -59,7 +74,6 @@ impl Hub {
             live.keep_time().await;
             hub.rooms.lock().remove(&code);
         });
-        Ok(code)
     }
 
     pub fn find(&self, code: RoomCode) -> Option<Arc<LiveRoom>> {
@@ -84,25 +98,6 @@ impl Hub {
         }
     }
 
-    pub fn end_races(&self) {
-        self.all()
-            .iter()
-            .for_each(|(_, room)| room.handle(Event::EndRace));
-    }
-
-    pub fn close_rooms(&self) {
-        self.all()
-            .iter()
-            .for_each(|(_, room)| room.close(Refusal::ShuttingDown));
-    }
-
-    /// Waits until every closed room's sockets have said their last.
-    pub async fn emptied(&self) {
-        while !self.rooms.lock().is_empty() {
-            tokio::time::sleep(Duration::from_millis(10)).await;
-        }
-    }
-
     fn all(&self) -> Vec<(RoomCode, Arc<LiveRoom>)> {
         let rooms = self.rooms.lock();
         rooms
@@ -110,4 +105,8 @@ impl Hub {
             .map(|(code, room)| (*code, room.clone()))
             .collect()
     }
+}
+
+fn fresh_rng() -> StdRng {
+    StdRng::from_rng(&mut rand::rng())
 }

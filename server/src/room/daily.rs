@@ -38,6 +38,7 @@ impl Room {
         link: Link,
         daily: DailyCourse,
     ) -> Result<(), Refusal> {
+        self.may_start()?;
         let mut people = self.members.iter().filter(|member| !member.is_bot());
         let player = match (people.next(), people.next()) {
             (Some(only), None) if only.link() == Some(link) => only,

@@ -28,7 +28,10 @@ pub enum Event {
     Daily(Link, DailyCourse),
     Renamed(Player),
     Deleted(PlayerId),
+    Banned(PlayerId),
     Save(PlayerId, RaceNumber, SaveState),
+    /// The server is about to stop: no new race starts.
+    WindDown,
     /// The server is stopping: the race ends where it stands.
     EndRace,
     Wake,

@@ -1,6 +1,7 @@
 //! Who is in a room: coming, going, coming back, and who is host.
 
 use rand::Rng;
+use serde::{Deserialize, Serialize};
 use wingbeat_shared::{
     Millis, PlayerId,
     board::Player,
@@ -40,12 +41,13 @@ enum Presence {
     Bot,
 }
 
-#[derive(Default)]
+#[derive(Default, Clone, Serialize, Deserialize)]
 pub(super) struct Visitor {
     /// The host is the most senior member. Leaving on purpose gives this up.
     seniority: Option<u32>,
     tab: u32,
     pub kicked: bool,
+    #[serde(skip)]
     pub last_save: Option<(RaceNumber, SaveState)>,
 }
 
@@ -197,6 +199,9 @@ impl Room {
         }
         if let Some((number, state)) = last_save {
             self.send(link, ServerMessage::Save(number, state));
+        }
+        if self.winding_down {
+            self.send(link, super::restart::warning());
         }
         Ok(())
     }

@@ -7,6 +7,7 @@ mod event;
 mod members;
 mod public;
 mod racing;
+mod restart;
 mod series;
 mod starting;
 
@@ -21,6 +22,7 @@ use wingbeat_shared::{
 pub use self::{
     daily::DailyCourse,
     event::{Effect, Event, Link, RaceRecord, RunRecord},
+    restart::KeptRoom,
 };
 use self::{
     members::{Member, Visitor},
@@ -56,6 +58,8 @@ pub struct Room {
     held_until: Millis,
     /// An empty room is kept until this, for those who lost their connection.
     kept_until: Millis,
+    /// The server is about to stop.
+    winding_down: bool,
     effects: Vec<Effect>,
 }
 
@@ -77,6 +81,7 @@ impl Room {
             wished: None,
             held_until: now,
             kept_until: now + UNENTERED_MS,
+            winding_down: false,
             effects: Vec::new(),
         }
     }
@@ -109,6 +114,8 @@ impl Room {
             }
             Event::Renamed(player) => self.change(player.id, |it| it.profile.name = player.name),
             Event::Deleted(player) => self.remove(player, Refusal::Deleted),
+            Event::Banned(player) => self.remove(player, Refusal::Banned),
+            Event::WindDown => self.wind_down(),
             Event::Save(player, number, state) => self.report_save(player, number, state),
             Event::EndRace => self.abandon_race(now),
             Event::Wake => {
@@ -147,6 +154,11 @@ impl Room {
 
     pub fn is_racing(&self) -> bool {
         matches!(self.stage, Stage::Racing(_))
+    }
+
+    /// How many people are connected.
+    pub fn people(&self) -> usize {
+        self.members.iter().filter_map(Member::link).count()
     }
 
     fn is_empty(&self) -> bool {

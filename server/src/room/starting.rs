@@ -22,6 +22,7 @@ impl Room {
     /// Whether quick race may send this player here.
     pub fn suits_quick_race(&self, now: Millis, player: PlayerId) -> bool {
         self.settings.public
+            && !self.winding_down
             && !self.is_racing()
             && now + ARRIVAL_MS < self.auto_start().unwrap_or(Millis(u64::MAX))
             && !self.is_finished(now + ARRIVAL_MS)
@@ -54,13 +55,15 @@ impl Room {
             .members
             .iter()
             .any(|member| member.ready && member.is_flyer());
-        self.wished = (ready && !self.is_racing()).then(|| self.wished.unwrap_or(now));
+        self.wished =
+            (ready && !self.is_racing() && !self.winding_down).then(|| self.wished.unwrap_or(now));
         if self.auto_start().is_some_and(|due| now >= due) {
             self.begin_race(now);
         }
     }
 
     pub(super) fn start(&mut self, now: Millis) -> Result<(), Refusal> {
+        self.may_start()?;
         if !self.members.iter().any(Member::is_flyer) {
             return Err(Refusal::NobodyFlying);
         }

@@ -20,6 +20,7 @@ pub enum Outgoing {
 
 impl From<ServerMessage> for Outgoing {
     fn from(message: ServerMessage) -> Self {
+        crate::telemetry::sending(&message);
         match message {
             ServerMessage::Flaps(flaps) => Self::Flaps(flaps),
             other => Self::Encoded(other.encode().into()),

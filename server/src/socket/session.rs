@@ -128,7 +128,11 @@ impl Session {
         let Some((code, room)) = code.and_then(|code| Some((code, self.app.hub.find(code)?)))
         else {
             wrong_codes.spend(self.peer.address)?;
-            return Err(Refusal::NoSuchRoom);
+            // A room that has just closed for a restart will be back.
+            return Err(match self.app.hub.is_stopping() {
+                true => Refusal::ShuttingDown,
+                false => Refusal::NoSuchRoom,
+            });
         };
         // A guesser learns nothing from a right code either, but those who were in can come back.
         if !room.is(|room| room.has_visited(self.player.id)) {
@@ -255,8 +259,11 @@ async fn identify(
 ) -> Result<(Player, Option<Token>), Refused> {
     app.limits.requests.spend(peer.address)?;
     if let Some(token) = &hello.token {
-        let player = app.store.player_with(token).await.map_err(unavailable)?;
-        return Ok((player.ok_or(Refusal::UnknownToken)?, None));
+        return match app.store.account_with(token).await.map_err(unavailable)? {
+            None => Err(Refusal::UnknownToken.into()),
+            Some(account) if account.banned => Err(Refusal::Banned.into()),
+            Some(account) => Ok((account.player, None)),
+        };
     }
     let name = match &hello.name {
         Some(typed) => Name::parse(typed)?,

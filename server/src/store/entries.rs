@@ -1,4 +1,4 @@
-//! Writing boards: keeping each player's best run on them as runs come and go.
+//! Writing boards: keeping each player's best run on them.
 
 use std::collections::BTreeMap;
 
@@ -7,7 +7,7 @@ use wingbeat_shared::{
     board::{BoardKind, Unit},
 };
 
-use super::{Connection, Store, insert};
+use super::{Connection, insert};
 use crate::scope::Scope;
 
 /// A score turned so that less is better on every board.
@@ -64,47 +64,5 @@ impl Offers {
                 .push_unseparated(")");
         })
         .await
-    }
-}
-
-impl Store {
-    /// The player's next best takes its place on each board. Ratings stay as they are. False if
-    /// there is no such run.
-    pub async fn remove_run(&self, id: RunId) -> sqlx::Result<bool> {
-        let Some(run) = self.run(id).await? else {
-            return Ok(false);
-        };
-        let (player, mode) = (run.player.id.0.cast_signed(), run.setting.mode);
-        let mut transaction = self.begin_write().await?;
-        for sql in [
-            "DELETE FROM runs WHERE player_id = $1 AND id = $2",
-            "UPDATE entries SET run_id = NULL
-             WHERE player_id = $1 AND run_id = $2 AND board = 'rating'",
-            "DELETE FROM entries WHERE player_id = $1 AND run_id = $2",
-        ] {
-            let query = sqlx::query(sql).bind(player).bind(id.0.cast_signed());
-            query.execute(&mut *transaction).await?;
-        }
-        for scope in Scope::of_run(mode, run.setting.date, run.achieved_at) {
-            sqlx::query(
-                "INSERT INTO entries (player_id, board, sort_key, achieved_at, run_id, name)
-                 SELECT player_id, $2, sort_key, achieved_at, runs.id, name
-                 FROM runs JOIN races ON races.id = race_id JOIN players ON players.id = player_id
-                 WHERE player_id = $1 AND mode = $3 AND sort_key IS NOT NULL
-                   AND (day = $6 OR (day IS NULL AND achieved_at >= $4 AND achieved_at < $5))
-                 ORDER BY sort_key, achieved_at, runs.id LIMIT 1
-                 ON CONFLICT (player_id, board) DO NOTHING",
-            )
-            .bind(player)
-            .bind(scope.key())
-            .bind(mode.name())
-            .bind(scope.millis().start)
-            .bind(scope.millis().end)
-            .bind(run.setting.date.map(|date| date.to_string()))
-            .execute(&mut *transaction)
-            .await?;
-        }
-        transaction.commit().await?;
-        Ok(true)
     }
 }

@@ -110,7 +110,7 @@ impl Store {
             .await
     }
 
-    /// The next `count` events, in order. One whose runs have been removed since is None.
+    /// The next `count` events, in order. One whose runs have been deleted or hidden since is None.
     pub async fn events_after(
         &self,
         after: EventId,

@@ -1,4 +1,5 @@
-//! The database. All SQL is in this folder, and what is particular to SQLite is in `engine`.
+//! The database. All SQL is in this folder, and what is particular to SQLite is in `engine`
+//! and `folder`.
 //!
 //! Limits are written `LIMIT $1 + 0`: given a bare parameter, SQLite plans the statement anew on
 //! every call.
@@ -8,6 +9,8 @@ mod daily;
 mod engine;
 mod entries;
 mod events;
+mod folder;
+mod moderation;
 mod paging;
 mod players;
 mod ratings;
@@ -23,8 +26,10 @@ use tokio::sync::Notify;
 
 use self::engine::{Connection, Engine};
 pub use self::{
-    engine::{DATABASE_FILE, OpenError},
+    engine::Check,
     events::{Event, EventId, KEPT_EVENTS},
+    folder::{Claim, DATABASE_FILE, OpenError, back_up, restore},
+    moderation::Account,
     paging::{Cut, Page, Start},
     players::NewPlayer,
     runs::RunMark,

@@ -10,7 +10,7 @@ use wingbeat_shared::{
     units::TICKS_PER_SECOND,
 };
 
-use super::{Connection, Store, insert, search, timestamp};
+use super::{Account, Connection, Store, insert, search, timestamp};
 use crate::{
     model::{Profile, Totals},
     name::Name,
@@ -53,25 +53,16 @@ impl Store {
         Ok((Player { id, name }, token))
     }
 
-    pub async fn player_with(&self, token: &Token) -> sqlx::Result<Option<Player>> {
-        let row = sqlx::query_as("SELECT id, name FROM players WHERE token_hash = $1")
+    pub async fn account_with(&self, token: &Token) -> sqlx::Result<Option<Account>> {
+        sqlx::query_as("SELECT id, name, runs, banned FROM players WHERE token_hash = $1")
             .bind(hash(token))
             .fetch_optional(&self.readers)
-            .await?;
-        Ok(row.map(|(id, name)| player(id, name)))
+            .await
     }
 
     pub async fn rename(&self, id: PlayerId, name: &Name) -> sqlx::Result<()> {
         let mut transaction = self.begin_write().await?;
-        let renamed = sqlx::query("UPDATE players SET name = $2 WHERE id = $1")
-            .bind(id.0.cast_signed())
-            .bind(name.as_str())
-            .execute(&mut *transaction)
-            .await?;
-        if renamed.rows_affected() > 0 {
-            search::forget(&mut transaction, id).await?;
-            search::index(&mut transaction, &[(id, name)]).await?;
-        }
+        rename(&mut transaction, id, name).await?;
         transaction.commit().await
     }
 
@@ -79,7 +70,7 @@ impl Store {
     pub async fn profile(&self, id: PlayerId, today: Date) -> sqlx::Result<Option<Profile>> {
         let row: Option<ProfileRow> = sqlx::query_as(
             "SELECT name, created_at, runs, rated_runs, wins, gates, flaps, crashes, ticks
-             FROM players WHERE id = $1",
+             FROM players WHERE id = $1 AND banned = 0",
         )
         .bind(id.0.cast_signed())
         .fetch_optional(&self.readers)
@@ -127,6 +118,19 @@ pub(super) async fn add(db: &mut Connection, players: &[NewPlayer]) -> sqlx::Res
     .await?;
     let names: Vec<_> = players.iter().map(|new| (new.id, &new.name)).collect();
     search::index(db, &names).await
+}
+
+pub(super) async fn rename(db: &mut Connection, id: PlayerId, name: &Name) -> sqlx::Result<()> {
+    let renamed = sqlx::query("UPDATE players SET name = $2 WHERE id = $1")
+        .bind(id.0.cast_signed())
+        .bind(name.as_str())
+        .execute(&mut *db)
+        .await?;
+    if renamed.rows_affected() > 0 {
+        search::forget(db, id).await?;
+        search::index(db, &[(id, name)]).await?;
+    }
+    Ok(())
 }
 
 pub(super) fn player(id: i64, name: String) -> Player {

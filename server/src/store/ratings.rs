@@ -25,7 +25,8 @@ pub(super) struct Skills {
 impl Skills {
     pub async fn read(db: &mut Connection, players: Vec<i64>) -> sqlx::Result<Self> {
         let query = QueryBuilder::new(
-            "SELECT id, mean, uncertainty FROM players LEFT JOIN skills ON player_id = id WHERE id",
+            "SELECT id, mean, uncertainty FROM players LEFT JOIN skills ON player_id = id
+             WHERE banned = 0 AND id",
         );
         let rows: Vec<(i64, Option<f64>, Option<f64>)> = fetch_in(db, query, players).await?;
         let stored = rows.into_iter().map(|(id, mean, uncertainty)| {
@@ -38,7 +39,7 @@ impl Skills {
         })
     }
 
-    /// False for a player who has been deleted.
+    /// False for a player who has been deleted or banned.
     pub fn knows(&self, player: PlayerId) -> bool {
         self.stored.contains_key(&player)
     }

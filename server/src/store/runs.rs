@@ -11,12 +11,12 @@ use wingbeat_shared::{
     Mode, Outcome, PlayerId, RaceId, RunId, Seed, Tick, board::Unit, replay::Replay, wire::codec,
 };
 
-use super::{Store, corrupt, cut_to, fetch_in, players, timestamp};
+use super::{Connection, Store, corrupt, cut_to, fetch_in, players, timestamp};
 use crate::model::{Race, Run, RunResult, Setting, Standing};
 
 /// SQL for [`RunRow`]s, with further columns and a condition.
-macro_rules! runs {
-    ($columns:literal, $rest:literal) => {
+macro_rules! all_runs {
+    ($columns:literal, $rest:expr) => {
         concat!(
             "SELECT runs.id, race_id, player_id, name, mode, rules_version, rules, seed, day,
                     birds, achieved_at, place, rating, rating_change, finish_ms, distance,
@@ -25,6 +25,13 @@ macro_rules! runs {
             " FROM runs JOIN races ON races.id = race_id JOIN players ON players.id = player_id ",
             $rest
         )
+    };
+}
+
+/// The same for the runs that anyone may see.
+macro_rules! runs {
+    ($columns:literal, $rest:literal) => {
+        all_runs!($columns, concat!("AND hidden = 0 AND banned = 0 ", $rest))
     };
 }
 
@@ -100,6 +107,26 @@ impl RunRow {
     }
 }
 
+impl WithBytes {
+    fn replay(self) -> sqlx::Result<(Run, Replay)> {
+        let rules = codec::decode(&self.row.rules).map_err(corrupt)?;
+        let run = self.row.run()?;
+        let replay = Replay {
+            rules,
+            seed: run.setting.seed,
+            inputs: codec::decode(&self.bytes).map_err(corrupt)?,
+            result: run.result.outcome,
+        };
+        Ok((run, replay))
+    }
+}
+
+/// Also one that is hidden, or a banned player's.
+pub(super) async fn any(db: &mut Connection, id: RunId) -> sqlx::Result<Option<Run>> {
+    let query = sqlx::query_as(all_runs!("", "WHERE runs.id = $1")).bind(id.0.cast_signed());
+    query.fetch_optional(db).await?.map(RunRow::run).transpose()
+}
+
 impl Store {
     pub async fn run(&self, id: RunId) -> sqlx::Result<Option<Run>> {
         let row: Option<RunRow> = sqlx::query_as(runs!("", "WHERE runs.id = $1"))
@@ -114,18 +141,34 @@ impl Store {
             .bind(id.0.cast_signed())
             .fetch_optional(&self.readers)
             .await?;
-        let Some(WithBytes { row, bytes }) = found else {
-            return Ok(None);
+        found.map(WithBytes::replay).transpose()
+    }
+
+    /// With those that are hidden.
+    pub async fn count_runs(&self) -> sqlx::Result<u64> {
+        let count = sqlx::query_scalar::<_, i64>("SELECT COUNT(*) FROM runs");
+        Ok(count.fetch_one(&self.readers).await? as u64)
+    }
+
+    /// The next of all stored runs, by id. One that cannot be read back spoils no other.
+    pub async fn replays_after(
+        &self,
+        after: Option<RunId>,
+        limit: u32,
+    ) -> sqlx::Result<Vec<(RunId, sqlx::Result<Replay>)>> {
+        let rows: Vec<WithBytes> = sqlx::query_as(all_runs!(
+            ", inputs AS bytes",
+            "WHERE runs.id > $1 ORDER BY runs.id LIMIT $2 + 0"
+        ))
+        .bind(after.map_or(i64::MIN, |id| id.0.cast_signed()))
+        .bind(i64::from(limit))
+        .fetch_all(&self.readers)
+        .await?;
+        let replay = |found: WithBytes| {
+            let id = RunId(found.row.id.cast_unsigned());
+            (id, found.replay().map(|(_, replay)| replay))
         };
-        let rules = codec::decode(&row.rules).map_err(corrupt)?;
-        let run = row.run()?;
-        let replay = Replay {
-            rules,
-            seed: run.setting.seed,
-            inputs: codec::decode(&bytes).map_err(corrupt)?,
-            result: run.result.outcome,
-        };
-        Ok(Some((run, replay)))
+        Ok(rows.into_iter().map(replay).collect())
     }
 
     /// A player's runs, the latest first, and where to go on if there are more.
@@ -154,7 +197,7 @@ impl Store {
         Ok((runs.collect::<sqlx::Result<_>>()?, next))
     }
 
-    /// A race whose runs have all been removed is gone too.
+    /// A race whose runs are all deleted or hidden is gone too.
     pub async fn race(&self, id: RaceId) -> sqlx::Result<Option<Race>> {
         Ok(self.races(&[id]).await?.remove(&id))
     }

@@ -173,7 +173,7 @@ async fn insert_runs(db: &mut Connection, runs: &[NewRun<'_>]) -> sqlx::Result<(
     .await
 }
 
-/// What to tell each player whose run is stored. One who was deleted meanwhile has none.
+/// What to tell each player whose run is stored. One who was deleted or banned meanwhile has none.
 async fn report(
     db: &mut Connection,
     (race, ended): &Ended,

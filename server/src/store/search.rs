@@ -4,12 +4,20 @@ use icu_normalizer::DecomposingNormalizerBorrowed;
 use serde::{Deserialize, Serialize};
 use wingbeat_shared::PlayerId;
 
-use super::{Connection, Store, cut_to, insert};
+use super::{Account, Connection, Store, cut_to, insert};
 use crate::{model::Found, name::Name};
 
 /// The last match on a page: the tail of the name, the number of its first word, and the player.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct NameMark(String, i64, i64);
+
+#[derive(sqlx::FromRow)]
+pub(super) struct Match {
+    tail: String,
+    word: i64,
+    #[sqlx(flatten)]
+    pub account: Account,
+}
 
 impl Store {
     /// Whole names that match exactly come first. Also gives where to go on if there are more.
@@ -19,14 +27,38 @@ impl Store {
         after: Option<NameMark>,
         limit: usize,
     ) -> sqlx::Result<(Vec<Found>, Option<NameMark>)> {
+        let mut rows = self.matches(typed, after, limit + 1, false).await?;
+        let next = cut_to(&mut rows, limit).map(|last| {
+            NameMark(
+                last.tail.clone(),
+                last.word,
+                last.account.player.id.0.cast_signed(),
+            )
+        });
+        let found = rows.into_iter().map(|Match { account, .. }| Found {
+            id: account.player.id,
+            tag: account.player.id.tag(),
+            name: account.player.name,
+            runs: account.runs,
+        });
+        Ok((found.collect(), next))
+    }
+
+    pub(super) async fn matches(
+        &self,
+        typed: &str,
+        after: Option<NameMark>,
+        limit: usize,
+        with_banned: bool,
+    ) -> sqlx::Result<Vec<Match>> {
         let from = words(typed).join(" ");
         let to = format!("{from}{}", char::MAX);
         let after = after.unwrap_or_else(|| NameMark(from.clone(), -1, 0));
         // A name in which two words match is listed under the first.
-        let mut rows: Vec<(String, i64, i64, String, i64)> = sqlx::query_as(
-            "SELECT tail, word, player_id, name, runs
+        sqlx::query_as(
+            "SELECT tail, word, id, name, runs, banned
              FROM name_tails AS found JOIN players ON players.id = player_id
-             WHERE (tail, word, player_id) > ($3, $4, $5) AND tail < $2
+             WHERE (tail, word, player_id) > ($3, $4, $5) AND tail < $2 AND banned <= $7
                AND NOT EXISTS (
                    SELECT 1 FROM name_tails AS other
                    WHERE other.player_id = found.player_id AND other.word < found.word
@@ -39,20 +71,10 @@ impl Store {
         .bind(after.0)
         .bind(after.1)
         .bind(after.2)
-        .bind(limit as i64 + 1)
+        .bind(limit as i64)
+        .bind(i64::from(with_banned))
         .fetch_all(&self.readers)
-        .await?;
-        let next = cut_to(&mut rows, limit).map(|last| NameMark(last.0.clone(), last.1, last.2));
-        let found = rows.into_iter().map(|(_, _, id, name, runs)| {
-            let id = PlayerId(id.cast_unsigned());
-            Found {
-                id,
-                name,
-                tag: id.tag(),
-                runs: runs as u64,
-            }
-        });
-        Ok((found.collect(), next))
+        .await
     }
 }
 

@@ -23,6 +23,8 @@ pub enum Refusal {
     BadName,
     #[error("This player has been deleted.")]
     Deleted,
+    #[error("This player has been banned from this server.")]
+    Banned,
     #[error("Too many games are open from your network. Close one and try again.")]
     TooManySockets,
     #[error("Too many new players have come from your network. Try again in a minute.")]

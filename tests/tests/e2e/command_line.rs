@@ -1,21 +1,14 @@
 //! What an operator is told when something is wrong.
 
-use std::process::Output;
-
 use wingbeat_shared::{
     Course, Rules, Seed, Tick,
     pilot::{Pilot, Skill},
     replay::Replay,
 };
 
-use crate::harness::{TestServer, output, server_command, swarm_command, verify};
-
-#[track_caller]
-fn fails_in_one_line(output: &Output, saying: &str) {
-    let text = String::from_utf8_lossy(&output.stderr);
-    assert!(!output.status.success(), "{text}");
-    assert!(text.lines().count() == 1 && text.contains(saying), "{text}");
-}
+use crate::harness::{
+    TestServer, fails_in_one_line, output, server_command, swarm_command, verify,
+};
 
 #[tokio::test]
 async fn a_port_in_use_is_named() {

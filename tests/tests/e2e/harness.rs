@@ -63,9 +63,18 @@ impl TestServer {
         Self::start_as(server_command(), data, flags).await
     }
 
-    pub async fn start_as(mut command: Command, data: TempDir, flags: &[&str]) -> Self {
+    pub async fn start_as(command: Command, data: TempDir, flags: &[&str]) -> Self {
+        Self::start_at("127.0.0.1:0", command, data, flags).await
+    }
+
+    pub async fn start_at(
+        address: &str,
+        mut command: Command,
+        data: TempDir,
+        flags: &[&str],
+    ) -> Self {
         command
-            .args(["--listen", "127.0.0.1:0", "--data"])
+            .args(["--listen", address, "--data"])
             .arg(data.path())
             .args(flags);
         let mut process = command.stdout(Stdio::piped()).spawn().unwrap();
@@ -169,4 +178,11 @@ pub async fn until<const N: usize>(
 
 pub async fn verify(file: &Path) -> Output {
     output(server_command().arg("verify").arg(file)).await
+}
+
+#[track_caller]
+pub fn fails_in_one_line(output: &Output, saying: &str) {
+    let text = String::from_utf8_lossy(&output.stderr);
+    assert!(!output.status.success(), "{text}");
+    assert!(text.lines().count() == 1 && text.contains(saying), "{text}");
 }

@@ -4,15 +4,11 @@ use std::{process::Stdio, time::Duration};
 
 use futures_util::future::join_all;
 use rlimit::{INFINITY, Resource, prlimit};
-use tokio::{
-    process::Command,
-    time::{sleep, timeout},
-};
-use wingbeat_shared::{Mode, wire};
+use tokio::time::{sleep, timeout};
 
 use crate::{
-    harness::{PATIENCE, TestServer, output, swarm_command, until},
-    scene::{confirmed, is_saved, races_go_on_and_are_saved_later},
+    harness::{PATIENCE, TestServer, swarm_command},
+    scene::races_go_on_and_are_saved_later,
     server_after,
 };
 
@@ -63,28 +59,6 @@ async fn kill_again_and_again(kills: u32) -> usize {
         }
     }
     acks().lines().count()
-}
-
-#[tokio::test]
-async fn a_server_that_is_stopped_in_mid_race_saves_the_runs_as_flown_and_says_so() {
-    let mut server = TestServer::start(&[]).await;
-    let mut ada = server.host("Ada", Mode::Survival, None).await;
-    ada.netplay.command(wire::Command::Start);
-    until([&mut ada], |netplay| {
-        let flight = netplay.race().and_then(|race| race.own_flight());
-        flight.is_some_and(|flight| flight.gates >= 2)
-    })
-    .await;
-    let terminate = format!("kill -TERM {}", server.process.id().unwrap());
-    output(Command::new("sh").args(["-c", &terminate])).await;
-    until([&mut ada], is_saved).await;
-    assert!(server.process.wait().await.unwrap().success());
-
-    let server = TestServer::start_in(server.data, &[]).await;
-    let path = format!("/api/v1/runs/{}", confirmed(&mut ada)[0]);
-    let flown = ada.netplay.race().unwrap().predicted().unwrap();
-    assert!(flown.gates >= 1 && flown.crashes == 0, "{flown}");
-    assert_eq!(server.json(&path).await["score"], flown.gates);
 }
 
 #[tokio::test]

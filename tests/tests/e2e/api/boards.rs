@@ -102,7 +102,7 @@ async fn only_races_between_people_are_rated_and_removals_change_nobodys_rating(
     scene.save(&duel, LONG_AGO).await;
     assert_eq!(scene.board("rating").await, ["1 Ada 1138", "2 Bo 927"]);
 
-    scene.store.remove_run(duel.runs[0].id).await.unwrap();
+    scene.store.set_hidden(duel.runs[0].id, true).await.unwrap();
     assert_eq!(
         scene.board("survival").await,
         ["1 Cy 30", "2 Bo 5", "3 Ada 4"]

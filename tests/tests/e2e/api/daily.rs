@@ -193,7 +193,7 @@ async fn a_try_that_ends_after_midnight_counts_under_its_seeds_date() {
     assert!(page.contains("daily course of 1 Dec 2026") && page.contains("date=2026-12-01"));
 
     for run in [runs[2], runs[3]] {
-        scene.store.remove_run(run).await.unwrap();
+        scene.store.set_hidden(run, true).await.unwrap();
     }
     assert_eq!(
         scene.board("daily?date=2026-12-01").await,

@@ -11,5 +11,5 @@ mod modes;
 mod naive;
 mod pages;
 mod players;
-mod support;
+pub mod support;
 mod tools;

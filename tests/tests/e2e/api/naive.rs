@@ -106,11 +106,17 @@ impl History {
         }
     }
 
-    async fn remove_a_run(&mut self) {
+    async fn hide_a_run(&mut self) {
         let Some(run) = self.flown.choose(&mut self.rng).map(|it| it.run) else {
             return;
         };
-        assert!(self.store.remove_run(run.unwrap()).await.unwrap());
+        assert!(
+            self.store
+                .set_hidden(run.unwrap(), true)
+                .await
+                .unwrap()
+                .is_some()
+        );
         self.flown.retain(|it| it.run != run);
         for rating in self.ratings.values_mut().filter(|it| it.run == run) {
             rating.run = None;
@@ -233,7 +239,7 @@ async fn boards_ranks_and_pages_match_a_naive_sort_whatever_is_flown_and_removed
         for _ in 0..60 {
             match history.rng.random_range(0..20) {
                 0 => history.remove_a_player().await,
-                1..8 => history.remove_a_run().await,
+                1..8 => history.hide_a_run().await,
                 _ => history.save_some_races().await,
             }
             for _ in 0..2 {

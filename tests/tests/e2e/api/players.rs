@@ -94,7 +94,7 @@ async fn a_players_history_and_totals_follow_their_runs() {
         ["runs", "rated_runs", "wins", "gates"].map(|name| profile["totals"][name].clone())
     };
     assert_eq!(totals().await, [3, 2, 1, 11]);
-    scene.store.remove_run(won.runs[0].id).await.unwrap();
+    scene.store.set_hidden(won.runs[0].id, true).await.unwrap();
     assert_eq!(totals().await, [2, 1, 0, 2]);
     let race = scene.api(&format!("races/{}", won.id)).await;
     let left: Vec<_> = (list(&race["standings"]).iter())

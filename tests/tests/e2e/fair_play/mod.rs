@@ -6,4 +6,4 @@ mod limits;
 mod players;
 pub mod raw;
 mod saving;
-mod scene;
+pub mod scene;

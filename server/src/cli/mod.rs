@@ -1,22 +1,21 @@
 //! The command line.
 
+mod moderate;
+mod verify;
+
 use std::{
-    fs::File,
-    io::{IsTerminal, Read},
     net::{Ipv4Addr, SocketAddr, ToSocketAddrs},
-    path::{Path, PathBuf},
+    path::PathBuf,
     process::ExitCode,
+    time::Duration,
 };
 
 use anyhow::Context;
 use clap::{Args, Parser, Subcommand, builder::BoolishValueParser};
 use url::Url;
-use wingbeat_shared::{
-    replay::{self, MAX_REPLAY_BYTES},
-    wire::Reach,
-};
+use wingbeat_shared::wire::Reach;
 
-use crate::{Config, Server};
+use crate::{Config, Server, store, telemetry};
 
 /// Serves Wingbeat: the browser game, its race rooms and its leaderboards.
 #[derive(Parser)]
@@ -43,21 +42,62 @@ struct Serve {
     /// Lift the limits on each network address, for load tests
     #[arg(long, env = "WINGBEAT_NO_RATE_LIMITS", value_parser = BoolishValueParser::new())]
     no_rate_limits: bool,
+    /// How long running races may go on after Ctrl-C or SIGTERM
+    #[arg(
+        long,
+        env = "WINGBEAT_GRACE",
+        value_name = "SECONDS",
+        default_value_t = 8
+    )]
+    #[arg(value_parser = clap::value_parser!(u64).range(..=7200))]
+    grace: u64,
+    /// How to write the log on standard error
+    #[arg(
+        long,
+        env = "WINGBEAT_LOG_FORMAT",
+        value_name = "FORMAT",
+        default_value = "text"
+    )]
+    log_format: telemetry::LogFormat,
+    /// Serve Prometheus metrics at /metrics
+    #[arg(long, env = "WINGBEAT_METRICS", value_parser = BoolishValueParser::new())]
+    metrics: bool,
 }
 
 #[derive(Subcommand)]
 enum Command {
     /// Fly a replay file again, and check the result that it claims
-    Verify { file: PathBuf },
+    Verify {
+        /// The replay file
+        #[arg(required_unless_present = "all")]
+        file: Option<PathBuf>,
+        /// Check the database and every run in it instead
+        #[arg(long, conflicts_with = "file")]
+        all: bool,
+    },
+    /// Copy the database, also while a server is using it
+    Backup {
+        /// Where to write the copy
+        file: PathBuf,
+        /// Overwrite FILE if it exists
+        #[arg(long)]
+        force: bool,
+    },
+    /// Put a backup in the database's place, and keep what it replaces
+    Restore {
+        /// The backup
+        file: PathBuf,
+    },
+    /// Find, rename, ban or unban a player
+    #[command(subcommand)]
+    Player(moderate::PlayerCommand),
+    /// Hide a run, or restore it
+    #[command(subcommand)]
+    Run(moderate::RunCommand),
 }
 
 pub fn main() -> ExitCode {
-    let cli = Cli::parse();
-    let done = match cli.command {
-        Some(Command::Verify { file }) => verify(&file),
-        None => serve(cli.serve),
-    };
-    match done {
+    match run(Cli::parse()) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("error: {error:#}");
@@ -66,38 +106,50 @@ pub fn main() -> ExitCode {
     }
 }
 
-fn verify(file: &Path) -> anyhow::Result<()> {
-    let mut bytes = Vec::new();
-    File::open(file)
-        .and_then(|open| {
-            open.take(MAX_REPLAY_BYTES as u64 + 1)
-                .read_to_end(&mut bytes)
-        })
-        .with_context(|| format!("cannot read {file:?}"))?;
-    let verdict = replay::verify_file(&bytes).map_err(|why| anyhow::anyhow!("{file:?}: {why}"))?;
-    println!("{verdict}");
-    Ok(())
+#[tokio::main]
+async fn run(cli: Cli) -> anyhow::Result<()> {
+    let data = data_folder(cli.serve.data.clone());
+    match cli.command {
+        None => serve(cli.serve, data?).await,
+        Some(Command::Verify {
+            file: Some(file), ..
+        }) => verify::file(&file),
+        Some(Command::Verify { file: None, .. }) => verify::all(&data?).await,
+        Some(Command::Backup { file, force }) => {
+            store::back_up(&data?, &file, force).await?;
+            println!("Backed up to {file:?}.");
+            Ok(())
+        }
+        Some(Command::Restore { file }) => {
+            let replaced = store::restore(&data?, &file).await?;
+            println!("Restored from {file:?}.");
+            if let Some(replaced) = replaced {
+                println!("The database that it replaces is kept in {replaced:?}.");
+            }
+            Ok(())
+        }
+        Some(Command::Player(command)) => command.run(&data?).await,
+        Some(Command::Run(command)) => command.run(&data?).await,
+    }
 }
 
-#[tokio::main]
-async fn serve(flags: Serve) -> anyhow::Result<()> {
-    tracing_subscriber::fmt()
-        .with_writer(std::io::stderr)
-        .with_ansi(std::io::stderr().is_terminal())
-        .init();
-    let data = match flags.data {
-        Some(data) => data,
-        None => directories::BaseDirs::new()
-            .context("there is no home folder to keep the data in; name a folder with --data")?
-            .data_dir()
-            .join("wingbeat"),
-    };
+fn data_folder(named: Option<PathBuf>) -> anyhow::Result<PathBuf> {
+    let usual = || Some(directories::BaseDirs::new()?.data_dir().join("wingbeat"));
+    named
+        .or_else(usual)
+        .context("there is no home folder to keep the data in; name a folder with --data")
+}
+
+async fn serve(flags: Serve, data: PathBuf) -> anyhow::Result<()> {
+    telemetry::start_logs(flags.log_format);
     let stop = stop_signal().context("cannot listen for signals")?;
     let server = Server::bind(Config {
         listen: flags.listen,
         data: data.clone(),
         public_url: flags.public_url,
         rate_limits: !flags.no_rate_limits,
+        grace: Duration::from_secs(flags.grace),
+        metrics: flags.metrics,
     })
     .await?;
 
@@ -119,11 +171,11 @@ async fn serve(flags: Serve) -> anyhow::Result<()> {
 }
 
 #[cfg(unix)]
-fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
+fn stop_signal() -> std::io::Result<impl AsyncFnMut()> {
     use tokio::signal::unix::{SignalKind, signal};
     let mut interrupt = signal(SignalKind::interrupt())?;
     let mut terminate = signal(SignalKind::terminate())?;
-    Ok(async move {
+    Ok(async move || {
         tokio::select! {
             _ = interrupt.recv() => {}
             _ = terminate.recv() => {}
@@ -132,9 +184,9 @@ fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
 }
 
 #[cfg(windows)]
-fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
+fn stop_signal() -> std::io::Result<impl AsyncFnMut()> {
     let mut interrupt = tokio::signal::windows::ctrl_c()?;
-    Ok(async move {
+    Ok(async move || {
         interrupt.recv().await;
     })
 }

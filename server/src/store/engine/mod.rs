@@ -1,23 +1,23 @@
 //! Opening SQLite, and starting its write transactions.
 
-use std::{
-    fmt::Display,
-    path::{Path, PathBuf},
-    sync::Arc,
-    time::Duration,
-};
+mod file;
+
+use std::{path::Path, sync::Arc, time::Duration};
 
 use sqlx::{
     ConnectOptions, Transaction,
     sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous},
 };
 
-use super::Store;
+pub(super) use wingbeat_migrations::SQLITE as MIGRATIONS;
+
+pub use self::file::Check;
+pub(super) use self::file::{Fault, SIDE_FILES, Schema, copy, examine};
+use super::{DATABASE_FILE, OpenError, Store, folder};
 
 pub type Engine = sqlx::Sqlite;
 pub type Connection = sqlx::SqliteConnection;
 
-pub const DATABASE_FILE: &str = "wingbeat.db";
 const READERS: u32 = 4;
 const SCRATCH_CACHE_KIB: u32 = 768 * 1024;
 /// SQLite does not tell of another process's writes, so the feed looks this often.
@@ -26,23 +26,24 @@ const NEWS_POLL: Duration = Duration::from_secs(1);
 const BUSY_TIME: Duration = Duration::from_secs(2);
 const ACQUIRE_TIME: Duration = Duration::from_secs(5);
 
-#[derive(Debug, thiserror::Error)]
-#[error("cannot use the data folder {folder:?}: {cause}")]
-pub struct OpenError {
-    folder: PathBuf,
-    cause: String,
-}
-
 impl Store {
     /// Makes the folder and the database if need be, and migrates it.
     pub async fn open(folder: &Path) -> Result<Self, OpenError> {
-        // With less than FULL, a power cut could lose a run that was confirmed.
-        Self::open_with(folder, |writer| {
-            writer
-                .journal_mode(SqliteJournalMode::Wal)
-                .synchronous(SqliteSynchronous::Full)
-        })
-        .await
+        Self::open_with(folder, durable).await
+    }
+
+    /// For commands that work beside a running server, and so must not migrate under it.
+    pub async fn open_existing(folder: &Path, check: Check) -> Result<Self, OpenError> {
+        let opened = async {
+            let file = folder.join(DATABASE_FILE);
+            match examine(&file, &MIGRATIONS, check).await? {
+                Schema::Blank => Err(Fault::Missing),
+                Schema::Older(_) => Err(Fault::Older),
+                Schema::Newer => Err(Fault::Newer),
+                Schema::Current => Ok(Self::connect(&file, durable).await?),
+            }
+        };
+        opened.await.map_err(|cause| OpenError::new(folder, cause))
     }
 
     /// For loading a new database quickly. Any failure before [`Self::close`] ruins it.
@@ -60,36 +61,33 @@ impl Store {
         folder: &Path,
         for_writer: fn(SqliteConnectOptions) -> SqliteConnectOptions,
     ) -> Result<Self, OpenError> {
-        let failed = |cause: &dyn Display| OpenError {
-            folder: folder.into(),
-            cause: cause.to_string(),
+        let opened = async {
+            let file = folder.join(DATABASE_FILE);
+            std::fs::create_dir_all(folder)?;
+            folder::prepare(folder, &MIGRATIONS).await?;
+            // SQLite would open a file that it cannot write, and fail at the first result instead.
+            std::fs::File::options()
+                .create(true)
+                .append(true)
+                .open(&file)?;
+            let store = Self::connect(&file, for_writer).await?;
+            MIGRATIONS.run(&store.writer).await?;
+            Ok(store)
         };
-        let file = folder.join(DATABASE_FILE);
-        std::fs::create_dir_all(folder).map_err(|error| failed(&error))?;
-        // SQLite would open a file that it cannot write, and fail at the first result instead.
-        let writable = std::fs::File::options()
-            .create(true)
-            .append(true)
-            .open(&file);
-        drop(writable.map_err(|error| failed(&error))?);
+        opened.await.map_err(|cause| OpenError::new(folder, cause))
+    }
 
-        let options = SqliteConnectOptions::new()
-            .filename(file)
-            .busy_timeout(BUSY_TIME)
-            .disable_statement_logging();
+    async fn connect(
+        file: &Path,
+        for_writer: fn(SqliteConnectOptions) -> SqliteConnectOptions,
+    ) -> sqlx::Result<Self> {
+        let options = options(file);
         let pool = |size| {
             SqlitePoolOptions::new()
                 .max_connections(size)
                 .acquire_timeout(ACQUIRE_TIME)
         };
-        let writer = pool(1)
-            .connect_with(for_writer(options.clone()))
-            .await
-            .map_err(|error| failed(&error))?;
-        wingbeat_migrations::SQLITE
-            .run(&writer)
-            .await
-            .map_err(|error| failed(&error))?;
+        let writer = pool(1).connect_with(for_writer(options.clone())).await?;
         let readers = pool(READERS)
             .test_before_acquire(false)
             .connect_lazy_with(options.read_only(true));
@@ -111,4 +109,18 @@ impl Store {
         let _ = tokio::time::timeout(NEWS_POLL, self.news.notified()).await;
         !self.readers.is_closed()
     }
+}
+
+fn options(file: &Path) -> SqliteConnectOptions {
+    SqliteConnectOptions::new()
+        .filename(file)
+        .busy_timeout(BUSY_TIME)
+        .disable_statement_logging()
+}
+
+/// With less than FULL, a power cut could lose a run that was confirmed.
+fn durable(writer: SqliteConnectOptions) -> SqliteConnectOptions {
+    writer
+        .journal_mode(SqliteJournalMode::Wal)
+        .synchronous(SqliteSynchronous::Full)
 }
