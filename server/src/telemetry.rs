@@ -41,6 +41,8 @@ pub enum LogFormat {
 pub fn start_logs(format: LogFormat) {
     let logs = tracing_subscriber::fmt()
         .with_writer(stderr)
+        // Or a log on a full disk would make every task that logs panic, the saver among them.
+        .log_internal_errors(false)
         .with_target(false);
     match format {
         LogFormat::Text => logs.with_ansi(stderr().is_terminal()).init(),

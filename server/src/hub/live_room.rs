@@ -242,6 +242,7 @@ mod tests {
         let record = Box::new(RaceRecord {
             id: RaceId(0),
             mode: Mode::Sprint,
+            date: None,
             birds: 1,
             bots: Vec::new(),
             runs: vec![RunRecord {
