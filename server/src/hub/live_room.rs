@@ -240,9 +240,9 @@ mod tests {
         });
         outbox.take();
         let record = Box::new(RaceRecord {
+            date: None,
             id: RaceId(0),
             mode: Mode::Sprint,
-            date: None,
             birds: 1,
             bots: Vec::new(),
             runs: vec![RunRecord {
