@@ -20,7 +20,11 @@ pub type Stream = WebSocketStream<MaybeTlsStream<TcpStream>>;
 
 /// A server's `http://` or `https://` address, ending in a slash.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct ServerUrl(Url);
+pub struct ServerUrl {
+    url: Url,
+    /// A private server's, from the link's fragment. `Display` leaves it out.
+    pub access_key: Option<String>,
+}
 
 #[derive(Debug, thiserror::Error)]
 #[error("expected a server's address, such as http://192.168.1.20:7878")]
@@ -37,7 +41,7 @@ impl ServerUrl {
             _ => return Err(BadServerUrl),
         };
         let mut url = Url::parse(&format!("{web}://{rest}")).map_err(|_| BadServerUrl)?;
-        let authority = rest.split('/').next().unwrap_or(rest);
+        let authority = rest.split(['/', '#']).next().unwrap_or(rest);
         if scheme.is_empty() && url.port().is_none() && !authority.ends_with(":80") {
             url.set_port(Some(DEFAULT_PORT))
                 .map_err(|()| BadServerUrl)?;
@@ -49,17 +53,23 @@ impl ServerUrl {
         let (root, code) = invitation.map_or((path, None), |(root, code)| (root, Some(code)));
         url.set_path(&format!("{root}/"));
         url.set_query(None);
+        let key = url.fragment().and_then(|it| it.strip_prefix("key="));
+        let access_key = key.map(String::from);
         url.set_fragment(None);
-        Ok((Self(url), code))
+        Ok((Self { url, access_key }, code))
     }
 
     pub async fn connect(&self, room: Option<RoomCode>) -> tungstenite::Result<Stream> {
-        let root = self.0.as_str().replacen("http", "ws", 1);
+        let root = self.url.as_str().replacen("http", "ws", 1);
         let room = room.map(|code| format!("/{code}")).unwrap_or_default();
         let mut request = format!("{root}ws{room}").into_client_request()?;
         // As a browser does, so that invitations name the address that this player came by.
-        let origin = self.0.origin().ascii_serialization().parse()?;
+        let origin = self.url.origin().ascii_serialization().parse()?;
         request.headers_mut().insert("origin", origin);
+        if let Some(key) = &self.access_key {
+            let bearer = format!("Bearer {key}").parse()?;
+            request.headers_mut().insert("authorization", bearer);
+        }
         let config = WebSocketConfig::default().read_buffer_size(1024);
         Ok(connect_async_with_config(request, Some(config), true)
             .await?
@@ -77,7 +87,7 @@ impl FromStr for ServerUrl {
 
 impl fmt::Display for ServerUrl {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.0.as_str().trim_end_matches('/'))
+        f.write_str(self.url.as_str().trim_end_matches('/'))
     }
 }
 

@@ -2,11 +2,17 @@
 
 use std::sync::Arc;
 
-use axum::{Router, extract::State, middleware, routing::get};
+use axum::{
+    Router,
+    extract::State,
+    middleware,
+    routing::{get, post},
+};
 
 use crate::{
     api::{self, Problem},
     clock::Clock,
+    edge::{Edge, access, protection},
     feed::Feed,
     hub::Hub,
     invite::Addresses,
@@ -21,6 +27,7 @@ use crate::{
 pub struct App {
     pub addresses: Addresses,
     pub clock: Clock,
+    pub edge: Edge,
     pub feed: Feed,
     pub hub: Arc<Hub>,
     pub limits: Limits,
@@ -31,6 +38,7 @@ pub struct App {
 pub fn router(app: Arc<App>) -> Router {
     Router::new()
         .route("/healthz", get(health))
+        .route("/access", post(access::remember))
         .merge(api::served(pages::router(), app.clone()))
         .merge(socket::router())
         .merge(web::router())
@@ -42,6 +50,8 @@ pub fn router(app: Arc<App>) -> Router {
             pages::show_errors,
         ))
         .merge(api::router(app.clone()))
+        .layer(middleware::from_fn_with_state(app.clone(), access::guard))
+        .layer(middleware::map_response(protection::protect))
         .with_state(app)
 }
 

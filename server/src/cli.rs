@@ -43,6 +43,8 @@ struct Serve {
     /// Lift the limits on each network address, for load tests
     #[arg(long, env = "WINGBEAT_NO_RATE_LIMITS", value_parser = BoolishValueParser::new())]
     no_rate_limits: bool,
+    #[command(flatten)]
+    edge: crate::Edge,
 }
 
 #[derive(Subcommand)]
@@ -97,6 +99,7 @@ async fn serve(flags: Serve) -> anyhow::Result<()> {
         listen: flags.listen,
         data: data.clone(),
         public_url: flags.public_url,
+        edge: flags.edge,
         rate_limits: !flags.no_rate_limits,
     })
     .await?;

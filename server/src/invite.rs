@@ -12,6 +12,8 @@ use wingbeat_shared::{
     wire::{Invitation, Reach},
 };
 
+use crate::edge::{Edge, access::AccessKey};
+
 /// Interfaces of containers and virtual machines, which no friend's phone can reach.
 const VIRTUAL: [&str; 8] = [
     "docker",
@@ -28,15 +30,17 @@ pub struct Addresses {
     listening: SocketAddr,
     public_url: Option<Url>,
     lan: Option<IpAddr>,
+    key: Option<AccessKey>,
 }
 
 impl Addresses {
-    pub fn new(listening: SocketAddr, public_url: Option<Url>) -> Self {
+    pub fn new(listening: SocketAddr, public_url: Option<Url>, edge: &Edge) -> Self {
         let lan = listening.ip().is_unspecified().then(lan_address).flatten();
         Self {
             listening,
             public_url,
             lan,
+            key: edge.access_key.clone(),
         }
     }
 
@@ -48,9 +52,27 @@ impl Addresses {
     }
 
     /// The server's address as the sender of a request knows it.
-    pub fn as_asked(&self, request: &HeaderMap) -> Url {
-        let asked = self.public_url.clone().or_else(|| by_host(request));
+    pub fn as_asked(&self, request: &HeaderMap, has_tls: bool) -> Url {
+        let asked = self
+            .public_url
+            .clone()
+            .or_else(|| by_host(request, has_tls));
         asked.unwrap_or_else(|| self.own())
+    }
+
+    /// False if a page of another site made the request.
+    pub fn is_own_origin(&self, request: &HeaderMap) -> bool {
+        let Some(origin) = request.get(header::ORIGIN) else {
+            return true;
+        };
+        let own = [
+            self.public_url.clone(),
+            by_host(request, false),
+            by_host(request, true),
+        ];
+        own.iter()
+            .flatten()
+            .any(|url| *origin == url.origin().ascii_serialization())
     }
 
     /// `came_by` is the address that the player used, if one is asking.
@@ -68,7 +90,8 @@ impl Addresses {
 
     pub fn invitation(&self, came_by: Option<Url>, code: RoomCode) -> Invitation {
         let (base, reach) = self.for_friends(came_by);
-        let url = format!("{}/r/{code}", base.as_str().trim_end_matches('/'));
+        let mut url = format!("{}/r/{code}", base.as_str().trim_end_matches('/'));
+        url.extend(self.key.as_ref().map(AccessKey::as_fragment));
         Invitation { url, reach }
     }
 
@@ -82,12 +105,13 @@ impl Addresses {
 pub fn came_by(headers: &HeaderMap) -> Option<Url> {
     let origin = headers.get(header::ORIGIN);
     let origin = origin.and_then(|origin| web_address(origin.to_str().ok()?));
-    origin.or_else(|| by_host(headers))
+    origin.or_else(|| by_host(headers, false))
 }
 
-fn by_host(headers: &HeaderMap) -> Option<Url> {
+fn by_host(headers: &HeaderMap, has_tls: bool) -> Option<Url> {
     let host = headers.get(header::HOST)?.to_str().ok()?;
-    web_address(&format!("http://{host}"))
+    let scheme = if has_tls { "https" } else { "http" };
+    web_address(&format!("{scheme}://{host}"))
 }
 
 pub fn web_address(text: &str) -> Option<Url> {
@@ -160,6 +184,7 @@ mod tests {
             listening: "0.0.0.0:7878".parse().unwrap(),
             public_url: None,
             lan: "192.168.1.20".parse().ok(),
+            key: None,
         }
     }
 
@@ -186,7 +211,11 @@ mod tests {
 
     #[test]
     fn a_server_on_loopback_offers_no_address_that_it_does_not_listen_on() {
-        let addresses = Addresses::new("127.0.0.1:7878".parse().unwrap(), None);
+        let edge = Edge {
+            trusted_proxies: "none".parse().unwrap(),
+            access_key: None,
+        };
+        let addresses = Addresses::new("127.0.0.1:7878".parse().unwrap(), None, &edge);
         let expected = ("http://localhost:7878/r/KT7MWC".into(), Reach::ThisComputer);
         assert_eq!(invite(&addresses, "http://localhost:7878"), expected);
     }

@@ -5,6 +5,7 @@ mod api;
 mod app;
 pub mod cli;
 mod clock;
+mod edge;
 mod feed;
 mod hub;
 mod invite;
@@ -23,4 +24,5 @@ mod socket;
 pub mod store;
 mod web;
 
+pub use edge::Edge;
 pub use server::{Config, Server};

@@ -43,6 +43,7 @@ pub const SIGN_UPS: Quota = quota(60, 300);
 pub const RENAMES: Quota = quota(60, 300);
 pub const NEW_ROOMS: Quota = quota(20, 150);
 pub const WRONG_CODES: Quota = quota(30, 150);
+pub const WRONG_KEYS: Quota = quota(30, 150);
 pub const REQUESTS: Quota = quota(6000, 1000);
 
 const fn quota(per_minute: u32, burst: u32) -> Quota {
@@ -74,6 +75,7 @@ pub(crate) struct Limits {
     pub renames: Rate,
     pub new_rooms: Rate,
     pub wrong_codes: Rate,
+    pub wrong_keys: Rate,
     pub requests: Rate,
 }
 
@@ -99,6 +101,7 @@ impl Limits {
             renames: rate(RENAMES, Refusal::TooManyRequests),
             new_rooms: rate(NEW_ROOMS, Refusal::TooManyRooms),
             wrong_codes: rate(WRONG_CODES, Refusal::TooManyWrongCodes),
+            wrong_keys: rate(WRONG_KEYS, Refusal::TooManyWrongCodes),
             requests: rate(REQUESTS, Refusal::TooManyRequests),
         })
     }
@@ -112,6 +115,7 @@ impl Limits {
                 &self.renames,
                 &self.new_rooms,
                 &self.wrong_codes,
+                &self.wrong_keys,
                 &self.requests,
             ];
             rates.into_iter().for_each(Rate::tidy);
@@ -183,12 +187,21 @@ impl Gauge {
     }
 
     pub fn take(&self, address: Address) -> Result<Slot, Refusal> {
+        self.take_within(address, self.each)
+    }
+
+    /// For a proxy, which only the limit on all can stop.
+    pub fn take_for_many(&self, address: Address) -> Result<Slot, Refusal> {
+        self.take_within(address, usize::MAX)
+    }
+
+    fn take_within(&self, address: Address, each: usize) -> Result<Slot, Refusal> {
         let mut open = self.open.lock();
         if open.all >= self.all {
             return Err(Refusal::ServerFull);
         }
         let own = open.each.entry(address).or_default();
-        if *own >= self.each {
+        if *own >= each {
             return Err(Refusal::TooManySockets);
         }
         *own += 1;

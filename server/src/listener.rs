@@ -2,8 +2,8 @@
 
 use std::{io, net::SocketAddr, sync::Arc, time::Duration};
 
-use axum::{Extension, response::IntoResponse};
-use hyper::server::conn::http1;
+use axum::{http::Request, response::IntoResponse};
+use hyper::{body::Incoming, server::conn::http1};
 use hyper_util::{
     rt::{TokioIo, TokioTimer},
     service::TowerToHyperService,
@@ -20,10 +20,11 @@ use crate::{
     limits::{self, Address, Slot},
 };
 
-/// Who is at the other end. A WebSocket keeps this, and with it the connection's slot.
+/// Who sent a request, seen through any trusted proxies. A WebSocket keeps this, and with it the connection's slot.
 #[derive(Clone)]
 pub struct Peer {
     pub address: Address,
+    pub has_tls: bool,
     _slot: Arc<Slot>,
 }
 
@@ -51,17 +52,32 @@ pub async fn serve(listener: TcpListener, app: Arc<App>) {
                 continue;
             }
         };
-        let address = Address::from(from.ip());
-        let slot = match app.limits.connections.take(address) {
-            Ok(slot) => slot,
+        let (sender, connections) = (from.ip(), &app.limits.connections);
+        let slot = match app.edge.trusted_proxies.include(sender) {
+            true => connections.take_for_many(sender.into()),
+            false => connections.take(sender.into()),
+        };
+        let slot = match slot {
+            Ok(slot) => Arc::new(slot),
             Err(refusal) => {
                 tokio::spawn(turn_away(stream, refusal));
                 continue;
             }
         };
-        let _slot = Arc::new(slot);
+        let app = app.clone();
+        // For each request, since a proxy may send several people's over one connection.
+        let note_peer = move |mut request: Request<Incoming>| {
+            let proxies = &app.edge.trusted_proxies;
+            let peer = Peer {
+                address: proxies.client(sender, request.headers()).into(),
+                has_tls: proxies.ended_tls(sender, request.headers()),
+                _slot: slot.clone(),
+            };
+            request.extensions_mut().insert(peer);
+            request
+        };
         let service = ServiceBuilder::new()
-            .layer(Extension(Peer { address, _slot }))
+            .map_request(note_peer)
             .map_request(crate::site::note_root)
             .layer(NormalizePathLayer::trim_trailing_slash())
             .service(router.clone());

@@ -21,6 +21,7 @@ pub struct Config {
     pub listen: SocketAddr,
     pub data: PathBuf,
     pub public_url: Option<Url>,
+    pub edge: crate::Edge,
     pub rate_limits: bool,
 }
 
@@ -41,7 +42,8 @@ impl Server {
         let clock = Clock::start();
         let saver = Saver::start(store.clone());
         let app = App {
-            addresses: Addresses::new(listener.local_addr()?, config.public_url),
+            addresses: Addresses::new(listener.local_addr()?, config.public_url, &config.edge),
+            edge: config.edge,
             limits: Limits::new(config.rate_limits)?,
             feed: crate::feed::Feed::start(store.clone()),
             hub: Hub::new(clock, saver.clone()),

@@ -7,7 +7,7 @@ use axum::{
     http::{Request, request::Parts},
 };
 
-use crate::app::App;
+use crate::{app::App, listener::Peer};
 
 #[derive(Clone)]
 struct Root(String);
@@ -35,7 +35,11 @@ impl FromRequestParts<Arc<App>> for Site {
 
     async fn from_request_parts(request: &mut Parts, app: &Arc<App>) -> Result<Self, Infallible> {
         let root = request.extensions.get::<Root>();
-        let url = app.addresses.as_asked(&request.headers);
+        let has_tls = request
+            .extensions
+            .get()
+            .is_some_and(|peer: &Peer| peer.has_tls);
+        let url = app.addresses.as_asked(&request.headers, has_tls);
         Ok(Self {
             root: root.map_or("/", |root| &root.0).into(),
             url: url.as_str().trim_end_matches('/').into(),

@@ -47,12 +47,7 @@ fn page(site: &Site, title: &str, about: &str) -> Result<Response, Problem> {
     let html = String::from_utf8_lossy(&html)
         .replace("{{root}}", &site.root)
         .replace("{{meta}}", &pages::meta(site, title, about).0);
-    // The address holds the room's code.
-    let headers = [
-        (header::CACHE_CONTROL, "no-cache"),
-        (header::REFERRER_POLICY, "no-referrer"),
-    ];
-    Ok((headers, Html(html)).into_response())
+    Ok(([(header::CACHE_CONTROL, "no-cache")], Html(html)).into_response())
 }
 
 /// Browsers ask again on every visit and are told "not modified", until a new release says otherwise.

@@ -95,7 +95,8 @@ test("an open board, and the manual's overlay on another site, show a race as so
   await board.getByText("Nobody is here yet.").waitFor();
   await board.getByLabel("Player's name").fill("half-typed");
 
-  const overlay = await browser.visit(DESKTOP, `${elsewhere.url}/players`);
+  // The other site is a second server only for convenience, so its policy is not under test.
+  const overlay = await browser.visit({ ...DESKTOP, bypassCSP: true }, `${elsewhere.url}/players`);
   await overlay.evaluate((query) => history.replaceState(null, "", query), `?server=${server.url}`);
   await overlay.setContent(await readFile(new URL("../../docs/examples/overlay.html", import.meta.url), "utf8"));
 

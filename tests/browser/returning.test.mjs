@@ -90,7 +90,7 @@ test("the mute is remembered, and sound starts with the first tap", async (t) =>
   const server = await game.startServer(t);
   const page = await (await game.startBrowser(t)).visit(game.PHONE, server.lanUrl);
   await game.press(page, "Mute");
-  await page.waitForFunction(() => audio_context?.state === "running");
+  await game.until("sound runs", () => page.evaluate(() => audio_context?.state === "running"));
   await page.reload();
   await game.press(page, "Unmute");
 });

@@ -17,8 +17,9 @@ use crate::{model::Record, site::Site};
 #[openapi(
     info(
         title = "Wingbeat API",
-        description = "Leaderboards, players, runs and live results. Reads need no key and work \
-                       from any origin. Every entry comes with a replay that anyone can verify."
+        description = "Leaderboards, players, runs and live results. Unless the server is private, \
+                       reads need no key and work from any origin. \
+                       Every entry comes with a replay that anyone can verify."
     ),
     components(schemas(Document, Record))
 )]

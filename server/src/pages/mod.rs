@@ -3,6 +3,7 @@
 mod board;
 mod chart;
 mod flight;
+mod key;
 mod layout;
 mod player;
 mod reference;
@@ -15,7 +16,7 @@ use std::sync::Arc;
 use axum::{
     Router,
     extract::Request,
-    http::header,
+    http::{HeaderMap, header},
     middleware::Next,
     response::{IntoResponse, Redirect, Response},
     routing::{MethodRouter, get},
@@ -23,7 +24,7 @@ use axum::{
 use maud::html;
 
 use self::layout::Page;
-pub use self::layout::meta;
+pub use self::{key::key_page, layout::meta};
 use crate::{api::Problem, app::App, site::Site};
 
 pub fn router() -> Router<Arc<App>> {
@@ -44,16 +45,24 @@ pub fn router() -> Router<Arc<App>> {
             "/assets/live.js",
             asset("text/javascript", include_str!("assets/live.js")),
         )
+        .route(
+            "/assets/key.js",
+            asset("text/javascript", include_str!("assets/key.js")),
+        )
 }
 
 fn asset(kind: &'static str, text: &'static str) -> MethodRouter<Arc<App>> {
     get(async move || ([(header::CONTENT_TYPE, kind)], text))
 }
 
+pub fn is_for_a_person(request: &HeaderMap) -> bool {
+    let accepts = request.get(header::ACCEPT);
+    accepts.is_some_and(|kinds| kinds.as_bytes().starts_with(b"text/html"))
+}
+
 /// Gives a browser a page in place of a problem document.
 pub async fn show_errors(site: Site, request: Request, next: Next) -> Response {
-    let accepts = request.headers().get(header::ACCEPT);
-    let is_browser = accepts.is_some_and(|kinds| kinds.as_bytes().starts_with(b"text/html"));
+    let is_browser = is_for_a_person(request.headers());
     let mut response = next.run(request).await;
     let problem = response.extensions_mut().remove::<Problem>();
     let Some(problem) = problem.filter(|_| is_browser) else {

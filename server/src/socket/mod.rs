@@ -24,7 +24,7 @@ use wingbeat_shared::wire::{Refusal, Refused};
 
 pub use self::outbox::{Outbox, Outgoing};
 use self::session::{Arrival, Session};
-use crate::{app::App, invite, limits, listener::Peer};
+use crate::{app::App, edge::access, invite, limits, listener::Peer};
 
 pub fn router() -> Router<Arc<App>> {
     Router::new()
@@ -39,6 +39,7 @@ async fn upgrade(
     headers: HeaderMap,
     upgrade: WebSocketUpgrade,
 ) -> Response {
+    let admitted = access::admit(&app, &peer, &headers);
     let arrival = Arrival {
         peer,
         code: code.map(|Path(code)| code),
@@ -50,7 +51,7 @@ async fn upgrade(
         .write_buffer_size(4096)
         .max_message_size(limits::MESSAGE_BYTES)
         .max_frame_size(limits::MESSAGE_BYTES)
-        .on_upgrade(|socket| serve(app, arrival, socket))
+        .on_upgrade(move |socket| serve(app, admitted.map(|()| arrival), socket))
 }
 
 /// Why a socket ends: with last words for the client, or because it is already gone.
@@ -65,7 +66,7 @@ impl<T: Into<Refused>> From<T> for End {
     }
 }
 
-async fn serve(app: Arc<App>, arrival: Arrival, mut socket: WebSocket) {
+async fn serve(app: Arc<App>, arrival: Result<Arrival, Refusal>, mut socket: WebSocket) {
     let outbox = Arc::new(Outbox::default());
     if let Err(End::Refused(refused)) = converse(app, arrival, &mut socket, &outbox).await {
         outbox.close(refused);
@@ -81,10 +82,11 @@ async fn serve(app: Arc<App>, arrival: Arrival, mut socket: WebSocket) {
 
 async fn converse(
     app: Arc<App>,
-    arrival: Arrival,
+    arrival: Result<Arrival, Refusal>,
     socket: &mut WebSocket,
     outbox: &Arc<Outbox>,
 ) -> Result<(), End> {
+    let arrival = arrival?;
     let _slot = app.limits.sockets.take(arrival.peer.address)?;
     let rate = RateLimiter::direct(limits::MESSAGES);
     let read = async |socket: &mut WebSocket| {

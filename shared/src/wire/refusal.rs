@@ -19,6 +19,8 @@ pub enum Refusal {
     TooSlow,
     #[error("This server does not know that player.")]
     UnknownToken,
+    #[error("This server is private. Open an invitation from its host.")]
+    NeedsKey,
     #[error("That name cannot be used.")]
     BadName,
     #[error("This player has been deleted.")]

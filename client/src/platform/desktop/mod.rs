@@ -80,12 +80,13 @@ impl Platform {
             has_display || cfg!(not(target_os = "linux")),
             "there is no display to open a window on; a browser can play at {server}"
         );
+        let storage = Storage::new(cli.profile)?;
         let platform = Self {
             network: Network::start().context("cannot start the network")?,
-            storage: Storage::new(cli.profile)?,
             started: Instant::now(),
             tab: rand::random(),
-            server,
+            server: storage.with_access_key(server),
+            storage,
         };
         Ok((
             platform,
@@ -124,7 +125,7 @@ impl Platform {
     /// If what was typed is a link, plays on its server from now on, and returns its room.
     pub(crate) fn move_to_server(&mut self, typed: &str) -> Option<Option<RoomCode>> {
         let (server, code) = as_link(typed)?;
-        self.server = server;
+        self.server = self.storage.with_access_key(server);
         Some(code)
     }
 

@@ -1,8 +1,8 @@
-//! The profile folder: `preferences.json`, and in `players/` one key file for each server.
+//! The profile folder: `preferences.json`, and in `players/` the keys for each server.
 
 use std::{
     io::{self, Write},
-    path::PathBuf,
+    path::{Path, PathBuf},
 };
 
 use anyhow::Context;
@@ -21,17 +21,31 @@ impl Storage {
     }
 
     pub fn load(&self, server: &ServerUrl, slot: Slot) -> Option<String> {
-        let text = std::fs::read_to_string(self.file(server, slot)).ok()?;
-        Some(text.trim().to_owned()).filter(|text| !text.is_empty())
+        read(&self.file(server, slot))
+    }
+
+    pub fn store(&self, server: &ServerUrl, slot: Slot, text: &str) -> io::Result<()> {
+        self.write(&self.file(server, slot), text)
+    }
+
+    /// Keeps the access key that a link brought, or supplies the one that was kept.
+    pub fn with_access_key(&self, mut server: ServerUrl) -> ServerUrl {
+        let file = self.file(&server, Slot::Token).with_extension("access");
+        match &server.access_key {
+            // A folder that cannot be written is reported when the player is stored.
+            Some(key) => drop(self.write(&file, key)),
+            None => server.access_key = read(&file),
+        }
+        server
     }
 
     /// The file is replaced whole or not at all, and only its owner can read it.
-    pub fn store(&self, server: &ServerUrl, slot: Slot, text: &str) -> io::Result<()> {
+    fn write(&self, path: &Path, text: &str) -> io::Result<()> {
         std::fs::create_dir_all(self.0.join("players"))?;
         let mut file = tempfile::NamedTempFile::new_in(&self.0)?;
         writeln!(file, "{text}")?;
         file.as_file().sync_all()?;
-        file.persist(self.file(server, slot))?;
+        file.persist(path)?;
         Ok(())
     }
 
@@ -48,9 +62,27 @@ impl Storage {
     }
 }
 
+fn read(path: &Path) -> Option<String> {
+    let text = std::fs::read_to_string(path).ok()?;
+    Some(text.trim().to_owned()).filter(|text| !text.is_empty())
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn one_invitation_opens_a_private_server_for_good_and_its_key_goes_to_no_other() {
+        let folder = tempfile::tempdir().unwrap();
+        let storage = Storage::new(Some(folder.path().into())).unwrap();
+        let key_for = |link: &str| storage.with_access_key(link.parse().unwrap()).access_key;
+        key_for("https://example.org/r/KT7MWC#key=open-sesame");
+        assert_eq!(
+            key_for("https://example.org").as_deref(),
+            Some("open-sesame")
+        );
+        assert_eq!(key_for("https://example.com"), None);
+    }
 
     #[test]
     fn a_player_is_remembered_for_their_own_server_and_shown_to_no_other() {

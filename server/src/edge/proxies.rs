@@ -1,0 +1,92 @@
+//! Who sent a request that came through a reverse proxy or a tunnel.
+
+use std::{
+    net::{IpAddr, SocketAddr},
+    str::FromStr,
+};
+
+use axum::http::HeaderMap;
+use ipnet::IpNet;
+
+#[derive(Clone)]
+pub struct Proxies(Vec<IpNet>);
+
+impl Proxies {
+    pub fn include(&self, ip: IpAddr) -> bool {
+        self.0.iter().any(|net| net.contains(&ip.to_canonical()))
+    }
+
+    /// Each proxy appends the address that it saw, so the list is read from its end, and only for as
+    /// long as the writer is trusted. Whatever comes before that is the client's own invention.
+    pub fn client(&self, mut sender: IpAddr, headers: &HeaderMap) -> IpAddr {
+        let lines = headers.get_all("x-forwarded-for").iter();
+        let mut hops = lines.flat_map(|line| line.as_bytes().split(|byte| *byte == b','));
+        while self.include(sender)
+            && let Some(earlier) = hops.next_back().and_then(hop)
+        {
+            sender = earlier;
+        }
+        sender
+    }
+
+    pub fn ended_tls(&self, sender: IpAddr, headers: &HeaderMap) -> bool {
+        let scheme = headers.get("x-forwarded-proto");
+        self.include(sender) && scheme.is_some_and(|scheme| scheme == "https")
+    }
+}
+
+/// Some load balancers add the client's port.
+fn hop(bytes: &[u8]) -> Option<IpAddr> {
+    let text = str::from_utf8(bytes).ok()?.trim();
+    let with_port = || Some(text.parse::<SocketAddr>().ok()?.ip());
+    text.parse().ok().or_else(with_port)
+}
+
+impl FromStr for Proxies {
+    type Err = &'static str;
+
+    fn from_str(list: &str) -> Result<Self, Self::Err> {
+        if list == "none" {
+            return Ok(Self(Vec::new()));
+        }
+        let network = |text: &str| text.parse().or(text.parse::<IpAddr>().map(IpNet::from));
+        let networks: Result<_, _> = list.split(',').map(str::trim).map(network).collect();
+        networks.map(Self).or(Err(
+            "expected addresses or networks with commas, such as 127.0.0.1,10.0.0.0/8, or none",
+        ))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_client_is_the_last_address_that_a_trusted_proxy_vouches_for() {
+        let proxies: Proxies = "127.0.0.1, 10.0.0.0/8".parse().unwrap();
+        for (sender, lines, client) in [
+            ("192.0.2.9", &["192.0.2.1"][..], "192.0.2.9"),
+            ("127.0.0.1", &[], "127.0.0.1"),
+            ("::ffff:127.0.0.1", &["192.0.2.1"], "192.0.2.1"),
+            (
+                "127.0.0.1",
+                &["192.0.2.66, 192.0.2.1, 10.1.1.1"],
+                "192.0.2.1",
+            ),
+            (
+                "127.0.0.1",
+                &["192.0.2.66", "[2001:db8::1]:443"],
+                "2001:db8::1",
+            ),
+            ("127.0.0.1", &["é, 192.0.2.1"], "192.0.2.1"),
+            ("127.0.0.1", &["192.0.2.66, unknown"], "127.0.0.1"),
+        ] {
+            let mut headers = HeaderMap::new();
+            for line in lines {
+                headers.append("x-forwarded-for", line.parse().unwrap());
+            }
+            let found = proxies.client(sender.parse().unwrap(), &headers);
+            assert_eq!(found.to_string(), client, "{lines:?} from {sender}");
+        }
+    }
+}
