@@ -1,8 +1,12 @@
-//! The headers that every answer carries, so that a browser runs and shows nothing foreign.
+//! The headers that keep a browser from running or showing anything foreign.
 
-use axum::{http::HeaderValue, response::Response};
+use axum::{
+    http::{HeaderValue, header},
+    response::Response,
+};
 
-const HEADERS: [(&str, &str); 5] = [
+/// They mean nothing on other files, where they would only add to the game's download.
+const FOR_PAGES: [(&str, &str); 4] = [
     (
         "content-security-policy",
         "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; object-src 'none'; \
@@ -14,14 +18,20 @@ const HEADERS: [(&str, &str); 5] = [
     ),
     // A page's address can hold a room's code.
     ("referrer-policy", "no-referrer"),
-    ("x-content-type-options", "nosniff"),
     ("x-frame-options", "DENY"),
 ];
 
 pub async fn protect(mut response: Response) -> Response {
-    for (name, value) in HEADERS {
-        let value = HeaderValue::from_static(value);
-        response.headers_mut().insert(name, value);
+    let headers = response.headers_mut();
+    headers.insert(
+        header::X_CONTENT_TYPE_OPTIONS,
+        HeaderValue::from_static("nosniff"),
+    );
+    let kind = headers.get(header::CONTENT_TYPE);
+    if kind.is_some_and(|kind| kind.as_bytes().starts_with(b"text/html")) {
+        for (name, value) in FOR_PAGES {
+            headers.insert(name, HeaderValue::from_static(value));
+        }
     }
     response
 }

@@ -68,7 +68,8 @@ async fn every_kind_of_page_carries_the_protective_headers() {
         "/api/v1/rooms",
         "/nowhere",
     ] {
-        let response = server.get(path).await;
+        let request = Client::new().get(format!("{}{path}", server.url));
+        let response = request.header("accept", "text/html").send().await.unwrap();
         let header = |name| response.headers()[name].to_str().unwrap();
         assert!(header("content-security-policy").starts_with("default-src 'self'"));
         assert_eq!(header("x-content-type-options"), "nosniff", "{path}");
