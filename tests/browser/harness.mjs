@@ -77,9 +77,10 @@ export async function startServer(scope, { data = scratchFolder(), port = "0", f
 /**
  * Any error in a page's console fails the test.
  * @param {Scope} scope
- * @param {{serverIsGone?: boolean}} [options] A test that stops its server expects failed sockets.
+ * @param {{serverIsGone?: boolean, isPrivate?: boolean}} [options] A test that stops its server expects
+ *   failed sockets, and one of a private server expects to be asked for the key.
  */
-export async function startBrowser(scope, { serverIsGone = false } = {}) {
+export async function startBrowser(scope, { serverIsGone = false, isPrivate = false } = {}) {
   const browser = await chromium.launch({
     executablePath: process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim(),
     args: ["--enable-unsafe-swiftshader", "--host-resolver-rules=MAP laptop.test 127.0.0.1", "--no-proxy-server", "--disable-quic"],
@@ -99,6 +100,7 @@ export async function startBrowser(scope, { serverIsGone = false } = {}) {
       context.on("console", (message) => {
         // gl.js only warns of an import that the page does not supply.
         if (serverIsGone && /^WebSocket connection .* failed/.test(message.text())) return;
+        if (isPrivate && message.text().includes("status of 401")) return;
         if (message.type() === "error" || /function in gl\.js|Missed function/.test(message.text())) errors.push(message.text());
       });
       const page = await context.newPage();
@@ -143,10 +145,10 @@ export async function rename(page, name) {
 }
 
 /** The desktop game in a window under Xvfb. @param {Scope} scope @param {string[]} args */
-export async function startDesktop(scope, args, { program = binary("wingbeat"), size = "1120x672" } = {}) {
+export async function startDesktop(scope, args, { program = binary("wingbeat"), size = "1120x672", variables = {} } = {}) {
   const xvfb = launch(scope, "Xvfb", ["-displayfd", "1", "-screen", "0", `${size}x24`, "-nolisten", "tcp"]);
   const [display] = await once(xvfb.lines, "line");
-  const env = { ...process.env, DISPLAY: `:${display}`, LIBGL_ALWAYS_SOFTWARE: "1" };
+  const env = { ...process.env, ...variables, DISPLAY: `:${display}`, LIBGL_ALWAYS_SOFTWARE: "1" };
   const game = launch(scope, program, args, env);
   const xdotool = (/** @type {string[]} */ ...words) => execFileSync("xdotool", words, { env, encoding: "utf8" }).trim();
   const id = xdotool("search", "--sync", "--onlyvisible", "--name", "Wingbeat");
@@ -160,6 +162,26 @@ export async function startDesktop(scope, args, { program = binary("wingbeat"), 
     /** @param {string} file */
     screenshot: (file) => void execFileSync("import", ["-window", "root", file], { env }),
   };
+}
+
+/**
+ * A short survival race in which two runs count: the desktop game joins as Bo, and both flap into the first pipe.
+ * @param {Scope} scope @param {Page} host In its lobby. @param {string} invitation @param {NodeJS.ProcessEnv} [variables]
+ */
+export async function raceTheDesktop(scope, host, invitation, variables = {}) {
+  await press(host, "Survival");
+  await saying(host, "One life");
+  const bo = await startDesktop(scope, [invitation, "--name", "Bo", "--profile", scratchFolder()], { size: "600x360", variables });
+  await saying(host, /^Bo$/m);
+  await press(host, "Start race");
+  const screen = () => host.evaluate(() => document.body.dataset.screen);
+  await until("the race is called", async () => (await screen()) !== "lobby");
+  await until("both birds have crashed", async () => {
+    if ((await screen()) === "results") return true;
+    bo.tap("space");
+    await host.keyboard.press("Space");
+  });
+  await bo.stop();
 }
 
 /**

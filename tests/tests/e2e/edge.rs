@@ -65,7 +65,7 @@ async fn every_kind_of_page_carries_the_protective_headers() {
         "/",
         "/r/KT7MWC",
         "/leaderboard",
-        "/api/v1/rooms",
+        "/api/v1/docs",
         "/nowhere",
     ] {
         let request = Client::new().get(format!("{}{path}", server.url));
