@@ -89,6 +89,7 @@ test("behind nginx, TLS and a sub-path, a private server holds a race, and no lo
   await Promise.all([host.close(), guest.close()]);
   await server.stop();
   assert.equal((await open(`/r/${code}`)).statusCode, 502);
+  assert.equal((await open("/metrics")).statusCode, 404, "nginx answers this itself");
   await nginx.stop();
   for (const line of [/GET ws 101/, /GET r 200/, /GET r 502/]) assert.match(logs(), line);
   assert.doesNotMatch(logs(), new RegExp(`${code}|${KEY}`, "i"));
