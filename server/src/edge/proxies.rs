@@ -83,7 +83,8 @@ mod tests {
         ] {
             let mut headers = HeaderMap::new();
             for line in lines {
-                headers.append("x-forwarded-for", line.parse().unwrap());
+                let line = axum::http::HeaderValue::from_bytes(line.as_bytes());
+                headers.append("x-forwarded-for", line.unwrap());
             }
             let found = proxies.client(sender.parse().unwrap(), &headers);
             assert_eq!(found.to_string(), client, "{lines:?} from {sender}");

@@ -61,13 +61,7 @@ async fn links_say_https_when_the_proxy_ended_tls() {
 #[tokio::test]
 async fn every_kind_of_page_carries_the_protective_headers() {
     let server = TestServer::start(&[]).await;
-    for path in [
-        "/",
-        "/r/KT7MWC",
-        "/leaderboard",
-        "/api/v1/docs",
-        "/nowhere",
-    ] {
+    for path in ["/", "/r/KT7MWC", "/leaderboard", "/api/v1/docs", "/nowhere"] {
         let request = Client::new().get(format!("{}{path}", server.url));
         let response = request.header("accept", "text/html").send().await.unwrap();
         let header = |name| response.headers()[name].to_str().unwrap();
