@@ -5,6 +5,7 @@ mod api;
 mod app;
 pub mod cli;
 mod clock;
+mod edge;
 mod feed;
 mod hub;
 mod invite;
@@ -25,4 +26,5 @@ pub mod store;
 mod telemetry;
 mod web;
 
+pub use edge::Edge;
 pub use server::{Config, Server};

@@ -62,6 +62,8 @@ struct Serve {
     /// Serve Prometheus metrics at /metrics
     #[arg(long, env = "WINGBEAT_METRICS", value_parser = BoolishValueParser::new())]
     metrics: bool,
+    #[command(flatten)]
+    edge: crate::Edge,
 }
 
 #[derive(Subcommand)]
@@ -147,6 +149,7 @@ async fn serve(flags: Serve, data: PathBuf) -> anyhow::Result<()> {
         listen: flags.listen,
         data: data.clone(),
         public_url: flags.public_url,
+        edge: flags.edge,
         rate_limits: !flags.no_rate_limits,
         grace: Duration::from_secs(flags.grace),
         metrics: flags.metrics,
