@@ -1,6 +1,7 @@
 //! The screens. Each is a function from the game's state to a [`Page`].
 
 mod boards;
+mod get_ready;
 mod home;
 mod identity;
 mod join;
@@ -8,10 +9,12 @@ mod lobby;
 mod parts;
 mod practice;
 mod race;
+mod race_signs;
 mod replay;
 mod results;
 mod room_menus;
 mod settings;
+mod standings;
 mod trouble;
 
 use crate::{

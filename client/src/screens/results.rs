@@ -1,32 +1,21 @@
-//! After a race: the podium, everyone's results or the series' points, and the rematch.
+//! After a race: the podium, the player's own result, and the rematch.
 
-use macroquad::prelude::{Rect, vec2};
+use macroquad::prelude::Rect;
 use wingbeat_shared::{
-    Outcome, PX, PlayerId,
     board::Unit,
-    rules::Goal,
-    wire::{Command, Profile, Results, SaveState, SeriesTable},
+    wire::{Command, SaveState},
 };
 
-use super::parts::{self, BIG_BUTTON, GAP};
+use super::{
+    parts::{self, BIG_BUTTON, GAP},
+    standings::{Line, race_lines, series_lines, table},
+};
 use crate::{
     game::{Game, Intent, Menu},
     gfx::{Art, Stamp, Wing, medal},
     netplay::{RaceView, RoomView},
     ui::{Button, Cut, Frame, Key, Kind, Page, Text, Tone},
 };
-
-const ROW: f32 = 36.0;
-
-/// A line of either table.
-struct Line<'a> {
-    place: u32,
-    profile: &'a Profile,
-    result: String,
-    /// Under the name, and under the result.
-    details: [String; 2],
-    medal: Option<u32>,
-}
 
 pub fn page(game: &Game, frame: &Frame, room: Option<&RoomView>, race: &RaceView) -> Page {
     let me = race
@@ -166,82 +155,6 @@ fn boast(game: &Game, race: &RaceView) -> Option<String> {
     ))
 }
 
-fn race_lines<'a>(race: &'a RaceView, results: &Results) -> Vec<Line<'a>> {
-    let rules = &race.course.rules;
-    let unit = Unit::of(rules);
-    let best = results
-        .standings
-        .first()
-        .and_then(|first| unit.score(&first.outcome));
-    let line = |standing: &wingbeat_shared::race::Standing| {
-        let Outcome {
-            flaps,
-            crashes,
-            gates,
-            ..
-        } = standing.outcome;
-        let score = unit.score(&standing.outcome);
-        let behind = score
-            .zip(best)
-            .map(|(score, best)| score.abs_diff(best))
-            .filter(|gap| *gap > 0);
-        let (result, gap) = match (score, race.course.finish_x()) {
-            (None, Some(finish)) => (
-                format!(
-                    "{}%",
-                    standing.outcome.distance as i32 * 100 / (finish / PX)
-                ),
-                "did not finish".into(),
-            ),
-            (_, Some(_)) => (
-                unit.show(score.unwrap_or(0)),
-                behind
-                    .map(|gap| format!("+{}", unit.show(gap)))
-                    .unwrap_or_default(),
-            ),
-            (_, None) if crashes == 0 => (unit.show(score.unwrap_or(0)), "still flying".into()),
-            (_, None) => (
-                unit.show(score.unwrap_or(0)),
-                behind
-                    .map(|gap| format!("{gap} behind"))
-                    .unwrap_or_default(),
-            ),
-        };
-        Line {
-            place: standing.place,
-            profile: &race.birds[standing.seat.index()].profile,
-            details: [
-                format!(
-                    "{} · {}",
-                    parts::counted(flaps, "flap", "flaps"),
-                    parts::counted(crashes, "crash", "crashes")
-                ),
-                gap,
-            ],
-            medal: (rules.goal == Goal::Endless).then_some(gates),
-            result,
-        }
-    };
-    results.standings.iter().map(line).collect()
-}
-
-fn series_lines(table: &SeriesTable) -> Vec<Line<'_>> {
-    let lines = table.rows.iter().map(|row| Line {
-        place: 1 + table
-            .rows
-            .partition_point(|other| other.points > row.points) as u32,
-        profile: &row.profile,
-        result: format!(
-            "{} {}",
-            row.points,
-            if row.points == 1 { "point" } else { "points" }
-        ),
-        details: Default::default(),
-        medal: None,
-    });
-    lines.collect()
-}
-
 fn podium(page: &mut Page, game: &Game, area: Rect, lines: &[Line]) {
     for (mut column, nth) in area.columns(3, 4.0).zip([1, 0, 2]) {
         let Some(line) = lines.get(nth) else { continue };
@@ -346,93 +259,4 @@ fn own_result(page: &mut Page, game: &Game, panel: Rect, race: &RaceView, room: 
         }
     };
     page.text(inside, Text::new(words, 14.0).tone(tone));
-}
-
-/// `series` is its table, and whether that is what the lines are of.
-fn table(
-    page: &mut Page,
-    game: &Game,
-    mut area: Rect,
-    lines: &[Line],
-    (me, room): (Option<PlayerId>, Option<&RoomView>),
-    series: Option<(&SeriesTable, bool)>,
-) {
-    let mut bar = area.row(32.0, 6.0);
-    let fit = ((area.h + 3.0) / (ROW + 3.0)) as usize;
-    let shown = parts::pager(page, game, bar.cut_right(116.0), lines.len(), fit);
-    bar.cut_right(6.0);
-    match series {
-        Some((table, shown)) => parts::choice(page, bar, &[false, true], shown, |series| {
-            Button::new(
-                if series {
-                    "Series".into()
-                } else {
-                    format!("Race {}/{}", table.raced, table.of)
-                },
-                Intent::ShowSeries(series),
-            )
-        }),
-        None => page.text(bar.inset(4.0), Text::new("Results", 20.0).left()),
-    }
-    for line in &lines[shown] {
-        let mut row = area.row(ROW, 3.0);
-        let is_me = Some(line.profile.id) == me;
-        let [tone, soft] = if is_me {
-            [Tone::Dark; 2]
-        } else {
-            [Tone::Text, Tone::Soft]
-        };
-        page.add(row, Kind::Patch(if is_me { Tone::Sun } else { Tone::Row }));
-        page.text(
-            row.cut_left(30.0),
-            Text::new(line.place.to_string(), 16.0).tone(tone),
-        );
-        parts::bird(
-            page,
-            row.cut_left(34.0).center() + vec2(-2.0, 2.0),
-            line.profile.colour,
-            0.68,
-        );
-        row.cut_right(10.0);
-        let result = row.cut_right(88.0);
-        if let Some((_, metal)) = line.medal.and_then(medal) {
-            page.art(
-                Art::Medal,
-                Stamp::at(row.cut_right(24.0).center()),
-                Tone::Exact(metal),
-            );
-        }
-        let ready = room
-            .and_then(|room| room.member(line.profile.id))
-            .is_some_and(|member| member.ready);
-        if ready {
-            page.icon(
-                row.cut_right(22.0).center(),
-                crate::gfx::Icon::Check,
-                0.7,
-                if is_me { Tone::Dark } else { Tone::Good },
-            );
-        }
-        let name = parts::bird_name(line.profile, lines.iter().map(|line| line.profile));
-        let texts = [
-            Text::new(name, 15.0).left(),
-            Text::new(&line.result, 15.0).right(),
-        ];
-        for ((mut cell, text), detail) in [row, result].into_iter().zip(texts).zip(&line.details) {
-            if !detail.is_empty() {
-                cell.cut_top(2.0);
-                let below = cell.cut_bottom(16.0).offset(vec2(0.0, -2.0));
-                page.text(
-                    below,
-                    Text {
-                        words: detail.clone(),
-                        size: 11.0,
-                        ..text.clone()
-                    }
-                    .tone(soft),
-                );
-            }
-            page.text(cell, text.tone(tone));
-        }
-    }
 }
