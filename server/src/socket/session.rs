@@ -218,6 +218,7 @@ impl Session {
     async fn rename(&mut self, typed: &str) -> Result<(), Refused> {
         let name = Name::parse(typed)?;
         self.app.limits.renames.spend(self.peer.address)?;
+        self.refuse_if_banned().await?;
         self.app
             .store
             .rename(self.player.id, &name)
@@ -231,7 +232,22 @@ impl Session {
         Ok(())
     }
 
+    /// Only rooms hear of a ban, so a socket outside them can outlive one.
+    async fn refuse_if_banned(&self) -> Result<(), Refused> {
+        match self
+            .app
+            .store
+            .account(self.player.id)
+            .await
+            .map_err(unavailable)?
+        {
+            Some(account) if account.banned => Err(Refusal::Banned.into()),
+            _ => Ok(()),
+        }
+    }
+
     async fn delete(&self) -> Result<(), Refused> {
+        self.refuse_if_banned().await?;
         let id = self.player.id;
         self.app
             .store

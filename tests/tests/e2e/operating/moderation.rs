@@ -130,3 +130,27 @@ async fn an_operator_who_mistypes_an_id_is_told() {
         );
     }
 }
+
+#[tokio::test]
+async fn a_player_banned_while_outside_any_room_cannot_rename_or_delete_the_evidence() {
+    let server = TestServer::start(&[]).await;
+    let mut pest = Door::of(&server).guest(None).await;
+    let id = pest.player.id.to_string();
+    let banned = succeed(&server.data, &["player", "ban", &id]).await;
+
+    for request in [
+        ClientMessage::Rename("Innocent".into()),
+        ClientMessage::DeletePlayer,
+    ] {
+        pest.raw.send(request).await;
+        let refused = pest.raw.find(|message| match message {
+            ServerMessage::Refused(refused) => Some(refused.reason),
+            _ => None,
+        });
+        assert_eq!(refused.await, Refusal::Banned);
+    }
+    assert_eq!(
+        succeed(&server.data, &["player", "find", &id]).await,
+        banned
+    );
+}
