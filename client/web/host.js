@@ -78,6 +78,8 @@
     field.hidden = !shown;
     if (shown) {
       place(field, shown[0]);
+      // Keys that are pressed on the canvas edit the text too.
+      if (document.activeElement !== field) field.value = shown[1].value;
       // Below 16 px, an iPhone zooms in on the field.
       field.style.fontSize = `${Math.max(16, (0.4 * shown[0][3]) / devicePixelRatio)}px`;
     }

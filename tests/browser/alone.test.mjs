@@ -102,3 +102,15 @@ test("the desktop game says what is wrong with a damaged replay file", () => {
   assert.equal(status, 1);
   assert.match(stderr, /^error: .*the replay is damaged or cut short[^\n]*\n$/);
 });
+
+test("a player on the daily course is still on it after the server restarts", async (t) => {
+  const server = await game.startServer(t);
+  const page = await (await game.startBrowser(t, { serverIsGone: true })).visit(game.DESKTOP, server.url);
+  await game.press(page, "Daily course");
+  await game.onScreen(page, "race");
+  await server.stop();
+  await game.onScreen(page, "results");
+  await game.startServer(t, { data: server.data, port: server.port });
+  await game.onScreen(page, "race");
+  await page.getByRole("button", { name: "Try again" }).waitFor({ state: "attached" });
+});

@@ -153,6 +153,7 @@ impl Game {
     }
 
     fn join(&mut self, watch: bool) {
+        self.wants_daily = false;
         let code = self.typed.parse::<RoomCode>();
         if let Some(code) = self.platform.move_to_server(&self.typed) {
             self.token = self.platform.load(Slot::Token).map(Token);

@@ -3,7 +3,7 @@
 use qrcode::{EcLevel, QrCode};
 use wingbeat_shared::wire::{ClientMessage, Refusal};
 
-use super::{Game, Menu, RESULTS_AFTER_MS, Seen, Spectating};
+use super::{Game, Intent, Menu, RESULTS_AFTER_MS, Seen, Spectating};
 use crate::{
     netplay::{Notice, Status},
     platform::Slot,
@@ -14,6 +14,8 @@ impl Game {
     pub(super) fn take_notice(&mut self, notice: Notice) {
         match notice {
             Notice::Identified(token) => {
+                self.platform.note_accepted();
+                self.asked_for_daily = false;
                 if self.token.as_ref() != Some(&token) {
                     self.store(Slot::Token, &token.0);
                     self.token = Some(token);
@@ -42,7 +44,10 @@ impl Game {
                 self.complaint = Some(refused.message)
             }
             Notice::Refused(refused) => {
-                (self.seeking, self.wants_daily) = (false, false);
+                self.seeking = false;
+                if self.wants_daily && self.netplay.race().is_none() {
+                    self.act(Intent::Leave);
+                }
                 self.say(refused.message);
             }
             Notice::FlapLost => {
@@ -61,6 +66,9 @@ impl Game {
             }
             Status::Stopped(refused) => {
                 self.seeking = false;
+                if bars_the_server(refused.reason) && self.menus.last() == Some(&Menu::Join) {
+                    self.complaint = Some(refused.message.clone());
+                }
                 if refused.reason == Refusal::Deleted && self.token.take().is_some() {
                     self.store(Slot::Token, "");
                 }
@@ -75,11 +83,10 @@ impl Game {
         let room = self.netplay.room();
         let watching = room.and_then(|room| room.me()).map(|me| me.watching);
         self.platform.remember_room(self.netplay.code(), watching);
-        let (code, mut entered) = (room.map(|room| room.code), false);
+        let code = room.map(|room| room.code);
         if std::mem::replace(&mut self.room, code) != code {
             self.menus.clear();
             self.leaf = 0;
-            entered = code.is_some();
         }
         let url = room.map(|room| &room.invitation.url);
         if self.qr.as_ref().map(|(of, _)| of) != url {
@@ -92,19 +99,19 @@ impl Game {
                 ))
             });
         }
-        if entered && self.wants_daily {
+        // Once on each connection, since a request can be lost, and a restart leaves only a lobby.
+        let awaits_a_race = room.is_some_and(|room| room.race.is_none());
+        if self.wants_daily && awaits_a_race && !std::mem::replace(&mut self.asked_for_daily, true)
+        {
             self.netplay.request(ClientMessage::Daily);
         }
     }
 
     pub(super) fn follow_race(&mut self) {
         // A room's race comes before a replay that was opened from its results.
-        if self
-            .netplay
-            .race()
-            .is_some_and(|race| race.results.is_none())
-        {
-            (self.alone, self.wants_daily) = (None, false);
+        if let Some(race) = self.netplay.race() {
+            self.alone.take_if(|_| race.results.is_none());
+            self.wants_daily = race.daily.is_some();
         }
         let count = self.count();
         let alone = self.alone.as_ref().map(|alone| &alone.solo.view);
@@ -136,4 +143,12 @@ impl Game {
         }
         seen.spectating.update(race);
     }
+}
+
+/// Whether this server will refuse every connection for the same reason.
+pub fn bars_the_server(reason: Refusal) -> bool {
+    matches!(
+        reason,
+        Refusal::NeedsKey | Refusal::Banned | Refusal::WrongVersion
+    )
 }

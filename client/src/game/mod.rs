@@ -20,6 +20,7 @@ use wingbeat_shared::{
 use self::spectating::Spectating;
 pub use self::{
     alone::{Alone, Records, Use},
+    follow::bars_the_server,
     intent::{Intent, Menu, Slider},
     preferences::Preferences,
 };
@@ -61,8 +62,9 @@ pub struct Game {
     /// A race without a server, which then has the screen.
     pub alone: Option<Alone>,
     pub records: Records,
-    /// The room that is being sought or entered is for the daily course.
+    /// The room that is being sought, or that the player is in, is for the daily course.
     pub wants_daily: bool,
+    asked_for_daily: bool,
     pub preview: Option<Solo>,
     /// Counts the races without a server.
     tries: u32,
@@ -106,6 +108,7 @@ impl Game {
             alone: None,
             records: preferences::load_json(&platform, Slot::Practice),
             wants_daily: false,
+            asked_for_daily: false,
             preview: None,
             tries: 1,
             wanted_run: None,

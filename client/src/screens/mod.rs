@@ -18,7 +18,7 @@ mod standings;
 mod trouble;
 
 use crate::{
-    game::{Game, Menu},
+    game::{Game, Menu, bars_the_server},
     gfx::Icon,
     netplay::{RaceView, RoomView, Status},
     ui::{Cut, Frame, Kind, Page, Text, Tone},
@@ -44,9 +44,13 @@ fn screen(game: &Game, frame: &Frame) -> Page {
         _ => {}
     }
     if let Status::Stopped(refused) = netplay.status(game.now) {
-        return trouble::refused(game, frame, refused);
+        return match game.menus.last() {
+            Some(Menu::Join) if bars_the_server(refused.reason) => join::page(game, frame),
+            _ => trouble::refused(game, frame, refused),
+        };
     }
-    if (netplay.room().is_none() || game.wants_daily) && (game.seeking || netplay.code().is_some())
+    if (netplay.room().is_none() || game.wants_daily && netplay.race().is_none())
+        && (game.seeking || netplay.code().is_some())
     {
         return trouble::joining(game, frame);
     }

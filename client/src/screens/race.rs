@@ -199,7 +199,11 @@ fn may_call_time(race: &RaceView) -> bool {
     let flying = humans().filter(|bird| !bird.pose.flight.is_over()).count();
     race.results.is_none()
         && match race.course.finish_x() {
-            Some(_) => shortened && flying > 0 && f64::from(race.cutoff.0) - race.time() > 200.0,
+            Some(_) => {
+                humans().any(|bird| bird.pose.flight.outcome().finish_ms.is_some())
+                    && flying > 0
+                    && f64::from(race.cutoff.0) - race.time() > 200.0
+            }
             None => !shortened && flying == 1,
         }
 }

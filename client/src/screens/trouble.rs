@@ -5,7 +5,7 @@ use wingbeat_shared::wire::{Refusal, Refused};
 
 use super::parts::{self, BIG_BUTTON, GAP};
 use crate::{
-    game::{Game, Intent},
+    game::{Game, Intent, Menu, bars_the_server},
     gfx::{Art, Stamp, Wing},
     netplay::Status,
     ui::{Button, Cut, Frame, Kind, Page, Text, Tone},
@@ -35,8 +35,12 @@ pub fn joining(game: &Game, frame: &Frame) -> Page {
 pub fn refused(game: &Game, frame: &Frame, refused: &Refused) -> Page {
     let back = Button::new("Back", Intent::Leave);
     let buttons = match (refused.reason, game.netplay.code()) {
-        (Refusal::UnknownToken, _) => vec![
-            Button::new("Try again", Intent::Leave),
+        (reason, _) if bars_the_server(reason) => vec![
+            Button::new("Practice", Menu::Practice),
+            Button::new("Join a room", Menu::Join).primary(),
+        ],
+        (Refusal::UnknownToken, code) => vec![
+            Button::new("Try again", code.map_or(Intent::Leave, Intent::Rejoin)),
             Button::new("New player", Intent::NewPlayer).primary(),
         ],
         (Refusal::Deleted | Refusal::BadName, _) => {

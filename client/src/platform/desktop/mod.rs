@@ -129,6 +129,11 @@ impl Platform {
         Some(code)
     }
 
+    /// The server has let this game in.
+    pub(crate) fn note_accepted(&self) {
+        self.storage.keep_access_key(&self.server);
+    }
+
     pub(crate) fn server(&self) -> String {
         self.server.to_string()
     }

@@ -28,15 +28,29 @@ impl Storage {
         self.write(&self.file(server, slot), text)
     }
 
-    /// Keeps the access key that a link brought, or supplies the one that was kept.
+    /// Supplies the access key that was kept, unless a link has brought one.
     pub fn with_access_key(&self, mut server: ServerUrl) -> ServerUrl {
-        let file = self.file(&server, Slot::Token).with_extension("access");
-        match &server.access_key {
-            // A folder that cannot be written is reported when the player is stored.
-            Some(key) => drop(self.write(&file, key)),
-            None => server.access_key = read(&file),
+        if server.access_key.is_none() {
+            server.access_key = read(&self.access_file(&server));
         }
         server
+    }
+
+    /// Only for a key that the server has accepted, so that an old link cannot replace a good one.
+    pub fn keep_access_key(&self, server: &ServerUrl) {
+        let file = self.access_file(server);
+        if let Some(key) = server
+            .access_key
+            .as_ref()
+            .filter(|key| read(&file).as_ref() != Some(key))
+        {
+            // A folder that cannot be written is reported when the player is stored.
+            drop(self.write(&file, key));
+        }
+    }
+
+    fn access_file(&self, server: &ServerUrl) -> PathBuf {
+        self.file(server, Slot::Token).with_extension("access")
     }
 
     /// The file is replaced whole or not at all, and only its owner can read it.
@@ -76,7 +90,12 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let storage = Storage::new(Some(folder.path().into())).unwrap();
         let key_for = |link: &str| storage.with_access_key(link.parse().unwrap()).access_key;
-        key_for("https://example.org/r/KT7MWC#key=open-sesame");
+        storage.keep_access_key(
+            &"https://example.org/r/KT7MWC#key=open-sesame"
+                .parse()
+                .unwrap(),
+        );
+        key_for("https://example.org/r/KT7MWC#key=never-accepted");
         assert_eq!(
             key_for("https://example.org").as_deref(),
             Some("open-sesame")

@@ -92,6 +92,8 @@ impl Platform {
         None
     }
 
+    pub(crate) fn note_accepted(&self) {}
+
     pub(crate) fn server(&self) -> String {
         self.device.server.clone()
     }
