@@ -27,6 +27,26 @@ export const PHONE = { viewport: { width: 360, height: 640 }, hasTouch: true, is
 export const binary = (name) =>
   join(process.env.WINGBEAT_BINARIES ?? fileURLToPath(new URL("../../target/debug", import.meta.url)), name);
 
+/** @type {WeakMap<Scope, (() => unknown)[]>} */
+const cleanUps = new WeakMap();
+
+/**
+ * Cleans up in the reverse order of starting, and all of it even if some of it fails.
+ * @param {Scope} scope @param {() => unknown} cleanUp
+ */
+function defer(scope, cleanUp) {
+  const stack = cleanUps.get(scope) ?? [];
+  if (stack.unshift(cleanUp) > 1) return;
+  cleanUps.set(scope, stack);
+  scope.after(async () => {
+    cleanUps.delete(scope);
+    /** @type {unknown[]} */
+    const failures = [];
+    for (const next of stack) await Promise.resolve().then(next).catch((failure) => failures.push(failure));
+    if (failures.length) throw failures[0];
+  });
+}
+
 /** Removed when the process ends. */
 export function scratchFolder() {
   const folder = mkdtempSync(join(tmpdir(), "wingbeat-"));
@@ -39,7 +59,7 @@ export function launch(scope, program, args, env = {}) {
   const child = spawn(program, args, { env: { ...process.env, ...env }, stdio: ["pipe", "pipe", "inherit"] });
   const ended = once(child, "exit");
   const stop = async () => (child.kill(), void (await ended));
-  scope.after(stop);
+  defer(scope, stop);
   return { child, stop, lines: createInterface({ input: child.stdout }) };
 }
 
@@ -87,7 +107,7 @@ export async function startBrowser(scope, { serverIsGone = false, isPrivate = fa
   });
   /** @type {string[]} */
   const errors = [];
-  scope.after(async () => {
+  defer(scope, async () => {
     await browser.close();
     assert.deepEqual(errors, [], "errors in the browser's console");
   });
@@ -99,7 +119,8 @@ export async function startBrowser(scope, { serverIsGone = false, isPrivate = fa
       context.on("weberror", (error) => errors.push(String(error.error())));
       context.on("console", (message) => {
         // gl.js only warns of an import that the page does not supply.
-        if (serverIsGone && /^WebSocket connection .* failed/.test(message.text())) return;
+        // During the clean-up, a page may see its server go.
+        if ((serverIsGone || !cleanUps.has(scope)) && /^WebSocket connection .* failed/.test(message.text())) return;
         if (isPrivate && message.text().includes("status of 401")) return;
         if (message.type() === "error" || /function in gl\.js|Missed function/.test(message.text())) errors.push(message.text());
       });
@@ -146,11 +167,10 @@ export async function rename(page, name) {
 
 /** The desktop game in a window under Xvfb. @param {Scope} scope @param {string[]} args */
 export async function startDesktop(scope, args, { program = binary("wingbeat"), size = "1120x672", variables = {} } = {}) {
-  // The game is stopped before its display, or it would complain of losing it.
-  const xvfb = launch({ after() {} }, "Xvfb", ["-displayfd", "1", "-screen", "0", `${size}x24`, "-nolisten", "tcp"]);
+  const xvfb = launch(scope, "Xvfb", ["-displayfd", "1", "-screen", "0", `${size}x24`, "-nolisten", "tcp"]);
   const [display] = await once(xvfb.lines, "line");
   const env = { ...process.env, ...variables, DISPLAY: `:${display}`, LIBGL_ALWAYS_SOFTWARE: "1" };
-  const game = launch({ after: (stop) => scope.after(async () => (await stop(), xvfb.stop())) }, program, args, env);
+  const game = launch(scope, program, args, env);
   const xdotool = (/** @type {string[]} */ ...words) => execFileSync("xdotool", words, { env, encoding: "utf8" }).trim();
   const id = xdotool("search", "--sync", "--onlyvisible", "--name", "Wingbeat");
   xdotool("windowsize", id, ...size.split("x"), "windowmove", id, "0", "0", "windowfocus", id);
@@ -212,11 +232,11 @@ export const query = (data, sql) => execFileSync("sqlite3", [join(data, "wingbea
 
 /** Outside a test: runs `work`, and then stops all that it started. @param {(scope: Scope) => Promise<void>} work */
 export async function withScope(work) {
-  /** @type {(() => unknown)[]} */
-  const cleanUps = [];
+  /** @type {() => unknown} */
+  let cleanUp = () => undefined;
   try {
-    await work({ after: (cleanUp) => void cleanUps.unshift(cleanUp) });
+    await work({ after: (all) => void (cleanUp = all) });
   } finally {
-    for (const cleanUp of cleanUps) await cleanUp();
+    await cleanUp();
   }
 }
